@@ -1,0 +1,16 @@
+# One Catch2 program holds all tests. Run a part with its tag: gpu-doctor-tests '[engine]'.
+gpu_doctor_sources(test_sources .)
+list(FILTER test_sources INCLUDE REGEX "(_test\\.cpp$|/support/)")
+add_executable(gpu-doctor-tests ${test_sources})
+target_include_directories(gpu-doctor-tests PRIVATE .)
+target_link_libraries(gpu-doctor-tests PRIVATE gpu_doctor_system gpu_doctor_core)
+target_precompile_headers(gpu-doctor-tests PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <functional> <span> <variant>)
+if(NOT MSVC)
+  # Test code gains nothing from optimisation, and takes three times as long to compile with it.
+  target_compile_options(gpu-doctor-tests PRIVATE -O0)
+endif()
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+  "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
+
+add_test(NAME tests COMMAND gpu-doctor-tests)

@@ -1,0 +1,129 @@
+#include "logs/reading.hpp"
+
+#include <tuple>
+
+namespace gpu_doctor::logs {
+namespace {
+
+/// The holes that describe the machine or the build, wherever they stand. Others belong to their own message.
+constexpr std::string_view k_facts[] = {"os",  "cuda", "nvcc",      "gcc",     "clang", "msvc",  "toolset",   "driver",
+                                        "gpu", "cc",   "framework", "release", "std",   "flags", "elsewhere", "list"};
+
+const Hit* hit_named(const std::vector<Hit>& hits, std::string_view name) {
+  return find_first(hits, [&](const Hit& hit) { return hit.signature->name == name; });
+}
+
+/// Whether the job went on after this message, and finished.
+bool was_survived(const Hit& hit, const std::vector<Hit>& hits) {
+  const auto* finished = hit_named(hits, k_finished);
+  const auto* stopped = hit_named(hits, k_stopped);
+  return finished != nullptr && finished->last_line > hit.last_line &&
+         (stopped == nullptr || stopped->last_line < hit.line);
+}
+
+bool applies(const Meaning& meaning, const Hit& hit, const std::vector<Hit>& hits) {
+  const auto is_there = [&](const std::string& name) {
+    return name == k_survived ? was_survived(hit, hits) : hit_named(hits, name) != nullptr;
+  };
+  return std::all_of(meaning.with.begin(), meaning.with.end(), is_there) &&
+         std::none_of(meaning.without.begin(), meaning.without.end(), is_there);
+}
+
+Meaning meaning_of(const Hit& hit, const std::vector<Hit>& hits) {
+  auto meaning = hit.signature->meaning;
+  if (const auto* special =
+          find_first(hit.signature->cases, [&](const Meaning& one) { return applies(one, hit, hits); })) {
+    if (!special->causes.empty()) {
+      meaning.causes = special->causes;
+      meaning.fix.clear();
+    }
+    meaning.status = special->status.empty() ? meaning.status : special->status;
+    meaning.symptom = special->symptom ? special->symptom : meaning.symptom;
+    meaning.message = special->message.empty() ? meaning.message : special->message;
+    meaning.fix = special->fix.empty() ? meaning.fix : special->fix;
+  }
+  meaning.status = meaning.status.empty() ? "fail" : meaning.status;
+  return meaning;
+}
+
+/// Failures lead. Among them a message that decides goes before one that does not, and else the log's order holds.
+auto precedence(const Diagnosis& diagnosis) {
+  const auto& meaning = diagnosis.meaning;
+  const bool is_catch_all = has(diagnosis.hit.signature->errors, "*");
+  return std::tuple(meaning.status != "fail", meaning.status == "note", is_catch_all, meaning.symptom.value_or(false),
+                    meaning.causes.size() > 1, diagnosis.hit.offset);
+}
+
+/// Whether `later` adds nothing to a diagnosis that precedes it.
+bool accounts_for(const Diagnosis& lead, const Diagnosis& later) {
+  const auto& causes = later.meaning.causes;
+  if (later.meaning.status == "note") {
+    return lead.meaning.status == "note" && lead.meaning.causes == causes;
+  }
+  if (std::any_of(causes.begin(), causes.end(), [&](const auto& cause) { return has(lead.meaning.causes, cause); })) {
+    return true;
+  }
+  const bool is_noise = later.meaning.symptom.value_or(false) || lead.hit.line == later.hit.line ||
+                        (causes.size() > 1 && later.hit.offset > lead.hit.offset);
+  return lead.meaning.status == "fail" && is_noise;
+}
+
+std::vector<Diagnosis> fold(std::vector<Diagnosis> all) {
+  std::stable_sort(all.begin(), all.end(), [](const auto& a, const auto& b) { return precedence(a) < precedence(b); });
+  std::vector<Diagnosis> kept;
+  std::size_t cause_count = 0;
+  for (auto& diagnosis : all) {
+    auto* lead = find_first(kept, [&](const Diagnosis& one) { return accounts_for(one, diagnosis); });
+    if (lead == nullptr && cause_count + diagnosis.meaning.causes.size() <= k_candidate_limit) {
+      cause_count += diagnosis.meaning.causes.size();
+      kept.push_back(std::move(diagnosis));
+    } else if (lead != nullptr && lead->hit.line != diagnosis.hit.line &&
+               !find_first(lead->echoes, [&](const Hit& echo) { return echo.line == diagnosis.hit.line; })) {
+      lead->echoes.push_back(std::move(diagnosis.hit));
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+LogReading read_hits(const std::vector<Hit>& hits) {
+  LogReading reading;
+  for (const auto& hit : hits) {
+    for (const auto& value : hit.values) {
+      if (has(k_facts, value.first) && applies(hit.signature->meaning, hit, hits)) {
+        reading.facts.insert(value);
+      }
+    }
+  }
+  std::vector<Diagnosis> all;
+  for (const auto& hit : hits) {
+    if (!hit.signature->meaning.causes.empty() && applies(hit.signature->meaning, hit, hits)) {
+      all.push_back({hit, meaning_of(hit, hits), {}});
+      all.back().hit.values.insert(reading.facts.begin(), reading.facts.end());
+    }
+  }
+  reading.diagnoses = fold(std::move(all));
+  const auto* stopped = hit_named(hits, k_stopped);
+  if (stopped != nullptr && (reading.diagnoses.empty() || reading.diagnoses.front().meaning.status != "fail") &&
+      !find_first(reading.diagnoses, [&](const Diagnosis& one) { return one.hit.line == stopped->line; })) {
+    reading.unexplained = *stopped;
+  }
+  return reading;
+}
+
+std::optional<std::string> fill_first(const Strings& templates, const Values& values) {
+  for (std::string_view rest : templates) {
+    std::string text;
+    while (contains(rest, "{") && values.contains(std::string(before(after(rest, "{"), "}")))) {
+      text += cat(before(rest, "{"), values.at(std::string(before(after(rest, "{"), "}"))));
+      rest = after(rest, "}");
+    }
+    if (!contains(rest, "{")) {
+      return cat(text, rest);
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace gpu_doctor::logs

@@ -1,0 +1,167 @@
+#include "logs/scanner.hpp"
+
+#include "base/unicode.hpp"
+
+namespace gpu_doctor::logs {
+namespace {
+
+constexpr std::size_t k_margin = 2 * Matcher::k_reach;
+constexpr std::size_t k_piece = std::size_t{64} * 1024;
+constexpr std::uint64_t k_shortly_before = 200;
+
+/// The error that a hole such as {opencl_error} names by number. The runtime and the driver share most numbers.
+const VendorError* numbered_error(const Signatures& signatures, std::string_view hole, std::string_view text) {
+  const auto code = parse_integer(text).value_or(0);
+  const auto api = before(hole, "_");
+  const auto* error = find_vendor_error(signatures.errors(), api == "cuda" ? "runtime" : api, code);
+  if (error == nullptr && (api == "cuda" || api == "driver")) {
+    error = find_vendor_error(signatures.errors(), api == "cuda" ? "driver" : "runtime", code);
+  }
+  return error;
+}
+
+/// The file name of the first shared library in `text`.
+std::optional<std::string> library_in(std::string_view text) {
+  for (const auto& word : split(text, " \t\r\n'\"`/\\:;,(){}[]")) {
+    if (contains(word, ".so") || contains(lower(word), ".dll")) {
+      return printable(word.substr(0, word.find_last_not_of('.') + 1));
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+LogScanner::LogScanner(const Signatures& signatures)
+    : m_signatures(signatures),
+      m_matcher(signatures.patterns()),
+      m_latest(signatures.rows().size()),
+      m_hits(signatures.rows().size()) {}
+
+void LogScanner::feed(std::string_view bytes) {
+  for (std::size_t at = 0; at < bytes.size(); at += k_piece) {
+    m_decoder.decode(bytes.substr(at, k_piece), false, m_text);
+    if (m_text.size() >= k_piece) {
+      scan(false);
+    }
+    if (m_offset >= m_next_drop) {
+      drop_settled_patterns();
+      m_next_drop *= 4;
+    }
+  }
+}
+
+std::vector<Hit> LogScanner::finish() {
+  m_decoder.decode({}, true, m_text);
+  scan(true);
+  for (const auto& seen : m_error_hits) {
+    // The words beside a number outrank it, since old releases numbered their errors differently.
+    const auto is_beside = [&](const ErrorHit& other) {
+      return !other.by_number && other.hit.line - seen.hit.line <= 1;
+    };
+    auto& first = m_hits[m_signatures.row_of(*seen.error)];
+    if (!(seen.by_number && find_first(m_error_hits, is_beside) != nullptr) &&
+        (!first || seen.hit.offset < first->offset)) {
+      first = seen.hit;
+    }
+  }
+  std::vector<Hit> hits;
+  for (std::size_t row = 0; row < m_hits.size(); ++row) {
+    if (m_hits[row]) {
+      hits.push_back(*m_hits[row]);
+      hits.back().last_line = std::max(hits.back().line, m_latest[row].line);
+    }
+  }
+  return hits;
+}
+
+void LogScanner::scan(bool is_last) {
+  const auto end = m_text.size() - (is_last ? 0 : k_margin);
+  m_matcher.search(m_text, m_scanned, end, [this](const Match& match) { take(match); });
+  count_lines_to(end);
+  const auto done = end - std::min(end, k_margin);
+  m_text.erase(0, done);
+  m_offset += done;
+  m_scanned = m_counted = end - done;
+}
+
+// A long log repeats itself, and matching the same words again would take most of the time.
+void LogScanner::drop_settled_patterns() {
+  m_matcher = Matcher(m_signatures.patterns(), [&](std::size_t pattern) {
+    const auto& use = m_signatures.use_of(pattern);
+    return m_signatures.is_followed(use.row) || !(use.error ? has_seen(use.error, false) : m_hits[use.row].has_value());
+  });
+}
+
+void LogScanner::count_lines_to(std::size_t at) {
+  const auto passed = std::string_view(m_text).substr(0, at);
+  for (auto found = passed.find('\n', m_counted); found != std::string_view::npos;
+       found = passed.find('\n', found + 1)) {
+    ++m_line;
+  }
+  m_counted = at;
+}
+
+void LogScanner::take(const Match& match) {
+  count_lines_to(match.start);
+  const auto& use = m_signatures.use_of(match.pattern);
+  if (!fits(use, match)) {
+    return;
+  }
+  if (use.error != nullptr) {
+    take_error(use.error, false, match);
+    return;
+  }
+  m_latest[use.row] = {m_line, m_offset + match.end};
+  const auto& holes = m_signatures.patterns()[match.pattern].holes;
+  if (!holes.empty() && holes.back().ends_with("_error")) {
+    take_error(numbered_error(m_signatures, holes.back(), match.holes.back()), true, match);
+  } else if (!m_hits[use.row] && !is_in_source_listing(m_text, match.start)) {
+    m_hits[use.row] = hit_of(use.row, match);
+  }
+}
+
+bool LogScanner::fits(const PatternUse& use, const Match& match) const {
+  const auto is_on_line = [&](std::size_t row) { return m_latest[row].line == m_line; };
+  const auto is_near = [&](std::size_t row) {
+    return m_latest[row].line != 0 && m_line - m_latest[row].line <= 1 &&
+           m_latest[row].end + k_shortly_before >= m_offset + match.start;
+  };
+  const auto& exact = m_signatures.rows()[use.row].exact;
+  return std::none_of(use.not_after.begin(), use.not_after.end(), is_on_line) &&
+         (use.after.empty() || std::any_of(use.after.begin(), use.after.end(), is_near)) &&
+         (exact.empty() || contains(std::string_view(m_text).substr(match.start, match.end - match.start), exact));
+}
+
+bool LogScanner::has_seen(const VendorError* error, bool by_number) const {
+  return std::any_of(m_error_hits.begin(), m_error_hits.end(),
+                     [&](const ErrorHit& seen) { return seen.error == error && seen.by_number == by_number; });
+}
+
+void LogScanner::take_error(const VendorError* error, bool by_number, const Match& match) {
+  if (error == nullptr) {
+    return;
+  }
+  m_latest[m_signatures.row_of(*error)] = {m_line, m_offset + match.end};
+  if (has_seen(error, by_number) || is_in_source_listing(m_text, match.start)) {
+    return;
+  }
+  auto hit = hit_of(m_signatures.row_of(*error), match);
+  hit.values = {{"error", error->text()}};
+  m_error_hits.push_back({error, by_number, std::move(hit)});
+}
+
+Hit LogScanner::hit_of(std::size_t row, const Match& match) const {
+  const auto& signature = m_signatures.rows()[row];
+  Hit hit{&signature, m_line, m_offset + match.start, quote_lines(m_text, match.start, match.end), signature.sets};
+  const auto& names = m_signatures.patterns()[match.pattern].holes;
+  for (std::size_t i = 0; i < names.size(); ++i) {
+    hit.values[names[i]] = printable(match.holes[i]);
+  }
+  if (auto library = library_in(std::string_view(m_text).substr(match.start, match.end - match.start))) {
+    hit.values["library"] = std::move(*library);
+  }
+  return hit;
+}
+
+}  // namespace gpu_doctor::logs

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "logs/log_text.hpp"
+#include "logs/matcher.hpp"
+#include "logs/signatures.hpp"
+
+namespace gpu_doctor::logs {
+
+/// The first place where a signature matched.
+struct Hit {
+  const Signature* signature = nullptr;
+  std::uint64_t line = 0;
+  std::uint64_t offset = 0;
+  std::string quote;
+  Values values;
+  std::uint64_t last_line = 0;  ///< of the last place where it matched
+};
+
+/// Reads a log of any size in constant memory.
+class LogScanner {
+ public:
+  explicit LogScanner(const Signatures& signatures);
+
+  void feed(std::string_view bytes);
+  /// Ends the log. The hits are in the order of the signatures.
+  std::vector<Hit> finish();
+
+ private:
+  struct Sighting {
+    std::uint64_t line = 0;  ///< 0 until there is one
+    std::uint64_t end = 0;
+  };
+  struct ErrorHit {
+    const VendorError* error;
+    bool by_number;
+    Hit hit;
+  };
+
+  void scan(bool is_last);
+  void drop_settled_patterns();
+  void count_lines_to(std::size_t at);
+  void take(const Match& match);
+  bool fits(const PatternUse& use, const Match& match) const;
+  bool has_seen(const VendorError* error, bool by_number) const;
+  void take_error(const VendorError* error, bool by_number, const Match& match);
+  Hit hit_of(std::size_t row, const Match& match) const;
+
+  const Signatures& m_signatures;
+  Matcher m_matcher;
+  LogDecoder m_decoder;
+  std::string m_text;          ///< a window on the log
+  std::uint64_t m_offset = 0;  ///< of the window
+  std::uint64_t m_next_drop = std::uint64_t{256} * 1024;
+  std::size_t m_scanned = 0;
+  std::size_t m_counted = 0;
+  std::uint64_t m_line = 1;  ///< at m_counted
+  std::vector<Sighting> m_latest;
+  std::vector<std::optional<Hit>> m_hits;
+  std::vector<ErrorHit> m_error_hits;
+};
+
+}  // namespace gpu_doctor::logs

@@ -2,9 +2,11 @@
 
 #include <concepts>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <variant>
+#include <vector>
 
 namespace gpu_doctor {
 
@@ -79,6 +81,12 @@ class Fact {
  private:
   std::variant<Skipped, Absent, Unknown, T> m_state;
 };
+
+/// The elements of a known list, else none.
+template <class T>
+std::span<const T> items(const Fact<std::vector<T>>& list) {
+  return list ? std::span<const T>(*list) : std::span<const T>();
+}
 
 template <class T>
 Fact<T> or_absent(std::optional<T> value) {

@@ -49,7 +49,8 @@ std::string to_utf8(std::string_view bytes, Encoding encoding) {
     return from_utf16(bytes, encoding == Encoding::utf16_big);
   }
   const char* end = bytes.data() + bytes.size();
-  const char* invalid = utf8::find_invalid(bytes.data(), end);
+  const char* ascii_end = std::find_if(bytes.data(), end, [](char byte) { return static_cast<signed char>(byte) < 0; });
+  const char* invalid = utf8::find_invalid(ascii_end, end);
   std::string text(bytes.data(), invalid);
   utf8::unchecked::replace_invalid(invalid, end, std::back_inserter(text), k_replacement);
   return text;

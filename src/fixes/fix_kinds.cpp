@@ -1,0 +1,21 @@
+#include "fixes/fix_kinds.hpp"
+
+namespace gpu_doctor {
+
+std::span<const FixKind> fix_kinds() {
+  static constexpr FixKind k_kinds[] = {
+      {"select-host-compiler", "use another installed host compiler", select_host_compiler},
+      {"install-host-compiler", "install a host compiler that the toolkit accepts", install_host_compiler},
+      {"select-toolkit", "use another installed toolkit", select_toolkit},
+      {"install-toolkit", "install a toolkit that suits the compiler, the GPUs and the driver", install_toolkit},
+      {"change-targets", "build for other targets", change_targets},
+      {"change-standard", "build with another C++ standard", change_standard},
+      {"drop-device-debug", "build without -G", drop_device_debug},
+      {"install-driver", "install a driver branch that supports every GPU", install_driver},
+      {"install-forward-compat", "add NVIDIA's forward-compatibility library", install_forward_compat},
+      {"drop-library-folder", "take the folder of the loaded libcuda off the loader's path", drop_library_folder},
+  };
+  return k_kinds;
+}
+
+}  // namespace gpu_doctor

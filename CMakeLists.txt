@@ -45,10 +45,8 @@ add_library(gpu_doctor_system STATIC ${system_sources})
 target_link_libraries(gpu_doctor_system PUBLIC gpu_doctor_core)
 target_precompile_headers(gpu_doctor_system REUSE_FROM gpu_doctor_core)
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/src/main.cpp)
 add_executable(gpu-doctor src/main.cpp)
-target_link_libraries(gpu-doctor PRIVATE gpu_doctor_system)
-endif()
+target_link_libraries(gpu-doctor PRIVATE gpu_doctor_system gpu_doctor_core)
 
 if(GPU_DOCTOR_TESTS)
   enable_testing()

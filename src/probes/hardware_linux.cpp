@@ -1,0 +1,172 @@
+#include "base/path.hpp"
+#include "facts/snapshot.hpp"
+#include "gpuapi/announce.hpp"
+#include "platform/files.hpp"
+#include "platform/system.hpp"
+#include "probes/machine.hpp"
+
+namespace gpu_doctor {
+namespace {
+
+constexpr std::string_view k_pci_folder = "/sys/bus/pci/devices";
+
+std::string pci_file(const std::string& address, std::string_view name) {
+  return system_path(cat(k_pci_folder, '/', address, '/', name));
+}
+
+/// The hex digits of a sysfs attribute such as 0x10de.
+std::string pci_value(const std::string& address, std::string_view name) {
+  return std::string(after(trim(read_file(pci_file(address, name)).value_or("")), "0x"));
+}
+
+Fact<std::vector<PciDevice>> read_pci() {
+  const auto addresses = list_folder(system_path(k_pci_folder));
+  if (!addresses) {
+    // A machine without the bus has no such folder; a sandbox may hide all of /sys.
+    return is_folder(system_path("/sys/bus")) && addresses.error().kind == Error::Kind::not_found
+               ? Fact<std::vector<PciDevice>>(Absent{})
+               : Unknown{cat(k_pci_folder, " cannot be read (", addresses.error().message, ')')};
+  }
+  std::vector<PciDevice> devices;
+  for (const auto& address : *addresses) {
+    const auto kind = pci_value(address, "class");
+    // AMD's Instinct cards call themselves accelerators.
+    if (kind.starts_with("03") || (kind.starts_with("12") && pci_value(address, "vendor") == "1002")) {
+      const auto driver = link_target(pci_file(address, "driver"));
+      devices.push_back({address, pci_value(address, "vendor"), pci_value(address, "device"),
+                         driver ? Fact(file_name(*driver)) : Absent{}});
+    }
+  }
+  return devices;
+}
+
+Fact<LoadedModule> read_module() {
+  // The banner's second line holds the version of the compiler that built the module.
+  const std::string banner(before(read_file(system_path("/proc/driver/nvidia/version")).value_or(""), "\n"));
+  if (const auto version = Version::find(banner)) {
+    return LoadedModule{*version, contains(banner, "Open Kernel Module")};
+  }
+  const auto version = Version::parse(read_file(system_path("/sys/module/nvidia/version")).value_or(""));
+  return version ? Fact(LoadedModule{*version}) : Absent{};
+}
+
+Strings find_modules(const std::string& kernel) {
+  Strings found;
+  for (const auto* folder : {"*", "*/*", "kernel/drivers/*", "kernel/drivers/*/*", "kernel/*"}) {
+    for (const auto* name : {"nvidia.ko*", "nvidia-current.ko*", "nvidia-current-open.ko*", "nvidia-tesla*0.ko*",
+                             "nvidia-legacy-*xx.ko*"}) {
+      extend(found, glob(system_path(cat("/lib/modules/", kernel, '/', folder, '/', name))));
+    }
+  }
+  return found;
+}
+
+std::string module_field(const std::string& file, const char* field) {
+  // modinfo lies in sbin, which a user's PATH may lack.
+  const auto program = find_program("modinfo").value_or("/sbin/modinfo");
+  const auto result = run_process({{program, "-F", field, file}, deadline_in(0.4)});
+  return result.succeeded() ? std::string(trim(result.output)) : "";
+}
+
+void read_module_files(DriverInstallation& installation) {
+  const std::string kernel(trim(read_file(system_path("/proc/sys/kernel/osrelease")).value_or(kernel_release())));
+  const auto files = find_modules(kernel);
+  installation.module_file = files.empty() ? Absent{} : Fact(files.front());
+  installation.module_for_other_kernel = files.empty() && !find_modules("*").empty();
+  installation.kernel_headers = is_folder(system_path(cat("/lib/modules/", kernel, "/build")));
+  installation.module_version = Absent{};
+  installation.module_signed_by_distribution = false;
+  if (!files.empty()) {
+    installation.module_version = or_absent(Version::parse(module_field(files.front(), "version")));
+    // A local key's name holds the host's name, so only this answer is kept.
+    const auto signer = module_field(files.front(), "signer");
+    for (const auto* maker : {"Canonical", "Red Hat", "SUSE", "AlmaLinux", "Rocky"}) {
+      *installation.module_signed_by_distribution |= contains(signer, maker);
+    }
+  }
+}
+
+DeviceNode try_node(const std::string& path) {
+  const auto file = system_path(path);
+  const auto opened = try_device(file);
+  const auto kind = opened ? Error::Kind::other : opened.error().kind;
+  const auto* state = opened                           ? "ok"
+                      : kind == Error::Kind::not_found ? "missing"
+                      : kind == Error::Kind::denied    ? "denied"
+                      : kind == Error::Kind::blocked   ? "blocked"
+                                                       : "failed";
+  return {path, state, owning_group(file)};
+}
+
+std::vector<DeviceNode> read_nodes() {
+  // Opening a GPU's own node would start the GPU up, which takes seconds.
+  Strings paths = {"/dev/nvidiactl", "/dev/nvidia-uvm", "/dev/nvmap", "/dev/dxg", "/dev/kfd"};
+  for (const auto& node : glob(system_path("/dev/dri/renderD*"))) {
+    paths.push_back(cat("/dev/dri/", file_name(node)));
+  }
+  std::vector<DeviceNode> nodes;
+  std::transform(paths.begin(), paths.end(), std::back_inserter(nodes), try_node);
+  return nodes;
+}
+
+void read_fabric(DriverInstallation& installation) {
+  int switches = 0;
+  for (const auto& address : list_folder(system_path(k_pci_folder)).value_or({})) {
+    switches += pci_value(address, "vendor") == "10de" && pci_value(address, "class").starts_with("0680") ? 1 : 0;
+  }
+  installation.nvswitches = switches;
+  // The kernel cuts a process's name to 15 characters.
+  const auto names = glob(system_path("/proc/*/comm"));
+  installation.fabric_manager_running = find_first(names, [](const std::string& it) {
+                                          return read_file(it).value_or("").starts_with("nv-fabricmanage");
+                                        }) != nullptr;
+}
+
+}  // namespace
+
+Strings find_system_libraries(std::string_view pattern) {
+  Strings found;
+  for (const auto* folder : {"/usr/lib64", "/usr/lib", "/usr/lib/x86_64-linux-gnu", "/usr/lib/aarch64-linux-gnu",
+                             "/usr/lib/x86_64-linux-gnu/nvidia/current", "/usr/local/nvidia/lib64"}) {
+    extend(found, glob(system_path(cat(folder, '/', pattern))));
+  }
+  return found;
+}
+
+Hardware probe_hardware() {
+  Hardware hardware{.pci = read_pci(), .module = read_module(), .packaged_library = Absent{}};
+  hardware.wsl_library = exists(system_path("/usr/lib/wsl/lib/libcuda.so.1")) ||
+                         !glob(system_path("/usr/lib/wsl/drivers/*/libcuda.so.1.1")).empty();
+  for (const auto& file : exists(system_path("/dev/dxg")) ? find_system_libraries("libcuda.so.*") : Strings()) {
+    if (const auto version = Version::find(file_name(file)); version && (*version)[0] >= 100) {
+      hardware.packaged_library = *version;
+    }
+  }
+  return hardware;
+}
+
+void serve_installation() {
+  auto hardware = probe_hardware();
+  auto& installation = hardware.installation;
+  const auto modules = read_file(system_path("/proc/modules"));
+  installation.uvm_loaded = exists(system_path("/sys/module/nvidia_uvm")) ? Fact(true)
+                            : modules                                     ? Fact(contains(*modules, "nvidia_uvm "))
+                                                                          : Skipped{};
+  read_module_files(installation);
+  read_fabric(installation);
+  publish(part_to_text(hardware));
+  installation.nodes = read_nodes();
+  publish(part_to_text(hardware));
+  for (std::size_t i = 0; i < items(hardware.pci).size(); ++i) {
+    auto& device = (*hardware.pci)[i];
+    // A device that is gone reads as all ones.
+    const auto file = open_file(pci_file(device.address, "config"), "r");
+    if (device.driver.is("nvidia") && file) {
+      std::setvbuf(file->get(), nullptr, _IONBF, 0);
+      device.responds = std::fgetc(file->get()) != 0xFF;
+    }
+  }
+  publish(part_to_text(hardware));
+}
+
+}  // namespace gpu_doctor

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "base/text.hpp"
+
+namespace gpu_doctor {
+
+/// What this system calls the vendors' libraries. Each list is tried in order.
+struct LibraryNames {
+  Strings cuda;
+  Strings nvml;
+  Strings opencl;
+  Strings nvrtc;            ///< for the loader to search
+  Strings cudart;           ///< for the loader to search
+  Strings nvrtc_patterns;   ///< within a toolkit's folder
+  Strings cudart_patterns;  ///< within a toolkit's folder
+};
+
+LibraryNames library_names();
+
+}  // namespace gpu_doctor

@@ -32,6 +32,13 @@ std::size_t unfinished_length(std::string_view bytes, Encoding encoding) {
   return odd + ((high & 0xFCU) == 0xD8U ? 2 : 0);
 }
 
+/// Whether the next line ends in a pointer such as "   ^~~~", which nvcc, clang and Python put under source code.
+bool is_underlined(std::string_view text) {
+  const auto below = trim(before(after(text, "\n"), "\n"));
+  const auto last_word = below.substr(below.find_last_of(" \t") + 1);
+  return contains(last_word, "^") && last_word.find_first_not_of("^~") == std::string_view::npos;
+}
+
 /// A hash of the next word of a line, with its numbers made alike; 0 at the end. `line` loses the word.
 std::uint32_t take_word(std::string_view& line) {
   std::uint32_t hash = 0;
@@ -140,8 +147,12 @@ std::string quote_lines(std::string_view text, std::size_t start, std::size_t en
 bool is_in_source_listing(std::string_view text, std::size_t start) {
   const auto first = line_start(text, start, k_quote_reach);
   const auto lead = text.substr(first, start - first);
-  if (contains(text.substr(first, lead.size() + 8), "#error") || contains(lead, "# error")) {
+  if (contains(text.substr(first, lead.size() + 8), "#error") || contains(lead, "# error") ||
+      contains(lead, "#  error") || contains(lead, "error:")) {
     return false;
+  }
+  if (is_underlined(text.substr(start, 4 * k_quote_reach))) {
+    return true;
   }
   // gcc and clang: "  12 | code". IPython: "    12     code" and "--> 12 code". rich: "│   12 │ code".
   for (std::size_t at = 0; at < lead.size(); ++at) {

@@ -28,8 +28,8 @@ class LogDecoder {
 /// The line or lines that hold `text[start, end)`, as one printable line that is cut around them if it is long.
 std::string quote_lines(std::string_view text, std::size_t start, std::size_t end);
 
-/// Whether `text[start]` lies in a numbered line of source code, as compilers and IPython show around an error.
-/// An #error directive does not count, since its text is the message.
+/// Whether `text[start]` lies in a numbered or underlined line of source code, as compilers and Python show around an
+/// error. An #error directive does not count, since its text is the message.
 bool is_in_source_listing(std::string_view text, std::size_t start);
 
 /// The end of each word in the prefix of the line at `start`. A prefix, such as a time stamp, is made of the words that

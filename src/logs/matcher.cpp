@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t k_gap_limit = 160;
 constexpr std::size_t k_text_limit = 64;
 constexpr std::size_t k_word_limit = 300;
+constexpr std::size_t k_part_limit = 28;
 // A break is a wrap only after a full line or a good part of a message. Else "USE_X: no" joins the next line.
 constexpr std::size_t k_full_line = 40;
 constexpr std::size_t k_good_part = 10;
@@ -129,7 +130,9 @@ class Matcher::Walk {
         }
       }
     } else {
-      for (auto end = end_of_word(hole, at); end > at; --end) {
+      const auto last = end_of_word(hole, at);
+      const auto longest_part = hole == Hole::path ? k_word_limit : k_part_limit;
+      for (auto end = last; end > at; end = std::min(end - 1, at + longest_part)) {
         if (hole == Hole::rest || (is_edge(end) && m_text[end - 1] != '.')) {
           take(end);
         }
@@ -170,8 +173,9 @@ class Matcher::Walk {
 
   std::size_t end_of_word(Hole hole, std::size_t at) const {
     const auto last = at + k_word_limit;
-    const std::string_view separators = hole == Hole::path ? "" : ",;:()[]=";
-    while (at < last && !is_blank(at) && separators.find(m_text[at]) == std::string_view::npos) {
+    const std::string_view separators = hole == Hole::path ? "" : hole == Hole::word ? ",;:()[]=" : ",;:()[]=/\\";
+    while (at < last && at < m_text.size() &&
+           (is_in_word(m_text[at]) || (!is_blank(at) && separators.find(m_text[at]) == std::string_view::npos))) {
       ++at;
     }
     return at;

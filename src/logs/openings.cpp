@@ -99,8 +99,8 @@ std::vector<std::size_t> Openings::find(std::string_view text, std::size_t from,
   }
   places.resize(kept);
   std::erase_if(places, [&](std::size_t at) {
-    return column(text[at]) == k_blank || run(text.substr(at, 4 * k_opening_length)) == k_no ||
-           is_inside_version(text, at);
+    return column(text[at]) == k_blank || text.substr(at).starts_with("\\\\") ||
+           run(text.substr(at, 4 * k_opening_length)) == k_no || is_inside_version(text, at);
   });
   return places;
 }

@@ -2,6 +2,8 @@
 
 #include <tuple>
 
+#include "logs/narrow.hpp"
+
 namespace gpu_doctor::logs {
 namespace {
 
@@ -87,7 +89,7 @@ std::vector<Diagnosis> fold(std::vector<Diagnosis> all) {
 
 }  // namespace
 
-LogReading read_hits(const std::vector<Hit>& hits) {
+LogReading read_hits(const std::vector<Hit>& hits, const Matrix& matrix) {
   LogReading reading;
   for (const auto& hit : hits) {
     for (const auto& value : hit.values) {
@@ -101,6 +103,7 @@ LogReading read_hits(const std::vector<Hit>& hits) {
     if (!hit.signature->meaning.causes.empty() && applies(hit.signature->meaning, hit, hits)) {
       all.push_back({hit, meaning_of(hit, hits), {}});
       all.back().hit.values.insert(reading.facts.begin(), reading.facts.end());
+      narrow(all.back(), matrix);
     }
   }
   reading.diagnoses = fold(std::move(all));

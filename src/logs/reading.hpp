@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "compat/matrix.hpp"
 #include "logs/scanner.hpp"
 
 namespace gpu_doctor::logs {
@@ -27,7 +28,7 @@ struct LogReading {
 
 constexpr std::size_t k_candidate_limit = 7;
 
-LogReading read_hits(const std::vector<Hit>& hits);
+LogReading read_hits(const std::vector<Hit>& hits, const Matrix& matrix);
 
 /// The first of `templates` whose {holes} are all among `values`, filled in.
 std::optional<std::string> fill_first(const Strings& templates, const Values& values);

@@ -1,0 +1,74 @@
+#include "logs/narrow.hpp"
+
+namespace gpu_doctor::logs {
+namespace {
+
+template <class T>
+std::optional<T> parsed(const Values& values, const std::string& name) {
+  const auto found = values.find(name);
+  return found == values.end() ? std::nullopt : T::parse(found->second);
+}
+
+/// nvcc refuses a target that it does not know yet in the same words as one that it has dropped.
+void place_target(Diagnosis& diagnosis, const Matrix& matrix) {
+  const auto target = parsed<Target>(diagnosis.hit.values, "target");
+  const auto* architecture = target ? matrix.architecture(target->capability()) : nullptr;
+  if (architecture == nullptr) {
+    return;
+  }
+  const auto& from = target->suffix == 'a' ? architecture->a_from : target->suffix == 'f' ? architecture->f_from : std::nullopt;
+  if (target->suffix != 0 && !from) {
+    return;
+  }
+  const auto first = from.value_or(architecture->first_cuda);
+  const auto& last = architecture->last_cuda;
+  const auto cuda = parsed<Version>(diagnosis.hit.values, "cuda");
+  // A toolkit from before CUDA 5 is too rare to count as a candidate.
+  const bool may_be_too_new = first.at_least({5}) && !(cuda && last && !cuda->at_most(*last));
+  const bool is_too_new = !last || (cuda && !cuda->at_least(first));
+  auto& meaning = diagnosis.meaning;
+  const auto text = cat("sm_", target->code());
+  if (is_too_new) {
+    meaning.causes = {"arch.too-new"};
+    meaning.message = {cat(text, " needs CUDA ", first, " or newer, and this nvcc is older.")};
+    meaning.fix = {cat("Use the nvcc of CUDA ", first, " or newer (`nvcc --version` tells; nvidia-smi does not), or remove ", text, " from the targets")};
+  } else if (!may_be_too_new) {
+    meaning.causes = {"arch.removed"};
+    meaning.message = {cat("CUDA ", *last, " was the last to build ", text, ", and this nvcc is newer.")};
+    meaning.fix = {cat("Remove ", text, " from the targets; if that GPU is needed, use CUDA ", *last)};
+  } else {
+    meaning.causes = {"arch.removed", "arch.too-new"};
+    meaning.message = {cat("This nvcc does not know ", text, ", which CUDA ", first, " to ", *last, " build.")};
+  }
+}
+
+/// Frameworks and applications warn of a GPU that is not in a build's list, even where listed code runs on it.
+void excuse_unlisted_gpu(Diagnosis& diagnosis) {
+  const auto& values = diagnosis.hit.values;
+  const auto target = parsed<Target>(values, "target");
+  const auto capability = target ? target->capability() : parsed<Version>(values, "cc");
+  auto listed = values.contains("list") ? split(values.at("list"), ", '") : Strings{};
+  if (values.contains("newest")) {
+    listed.push_back(values.at("newest"));
+  }
+  for (const auto& name : listed) {
+    const auto code = Target::parse(name);
+    if (capability && code && fit(*code, *capability) == Fit::machine_code) {
+      diagnosis.meaning = {.causes = {"ok.arch-compatible"}, .status = "note"};
+      diagnosis.meaning.message = {cat("The build's ", code->text(), " code runs on this GPU (compute capability ",
+                                       *capability, "), although the GPU is not listed.")};
+    }
+  }
+}
+
+}  // namespace
+
+void narrow(Diagnosis& diagnosis, const Matrix& matrix) {
+  if (diagnosis.meaning.causes == Strings{"arch.too-new", "arch.removed"}) {
+    place_target(diagnosis, matrix);
+  } else if (diagnosis.meaning.causes == Strings{"framework.no-kernel-image"}) {
+    excuse_unlisted_gpu(diagnosis);
+  }
+}
+
+}  // namespace gpu_doctor::logs

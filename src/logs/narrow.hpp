@@ -1,0 +1,11 @@
+#pragma once
+
+#include "compat/matrix.hpp"
+#include "logs/reading.hpp"
+
+namespace gpu_doctor::logs {
+
+/// Rules causes in or out where the matrix can, from the targets and versions that the log names.
+void narrow(Diagnosis& diagnosis, const Matrix& matrix);
+
+}  // namespace gpu_doctor::logs

@@ -1,0 +1,181 @@
+#include "logs/reading.hpp"
+
+#include <catch2/catch.hpp>
+#include <nlohmann/json.hpp>
+
+#include "platform/files.hpp"
+#include "support/paths.hpp"
+
+namespace gpu_doctor::logs {
+namespace {
+
+const Signatures& signatures() {
+  static const Signatures k_signatures;
+  return k_signatures;
+}
+
+LogReading read(std::string_view log) {
+  static const auto k_matrix = Matrix::built_in();
+  static const LogScanner k_fresh(signatures());
+  auto scanner = k_fresh;
+  scanner.feed(log);
+  return read_hits(scanner.finish(), k_matrix);
+}
+
+/// "fail a.b|c.d; note e.f"
+std::string causes(std::string_view log) {
+  Strings parts;
+  for (const auto& diagnosis : read(log).diagnoses) {
+    parts.push_back(cat(diagnosis.meaning.status, ' ', join(diagnosis.meaning.causes, "|")));
+  }
+  return join(parts, "; ");
+}
+
+std::vector<Json> public_logs() {
+  std::vector<Json> reports;
+  const auto text = *read_file(test::source_path("tests/fixtures/logs/public.jsonl"));
+  for (const auto line : lines(text)) {
+    reports.push_back(parse_json(line, "public.jsonl"));
+  }
+  return reports;
+}
+
+std::string with_prefix(std::string_view log, std::string_view prefix, std::string_view suffix = "") {
+  std::string out;
+  for (const auto line : lines(log)) {
+    out += cat(prefix, line, suffix, '\n');
+  }
+  return out;
+}
+
+constexpr std::string_view k_gate = "error: #error -- unsupported GNU version! gcc versions later than 12 are not supported!\n";
+
+}  // namespace
+
+TEST_CASE("a public log that decides gives its cause, and another lists it", "[logs]") {
+  for (const auto& report : public_logs()) {
+    INFO(report["source"]);
+    const auto reading = read(report["log"].get<std::string>());
+    REQUIRE(!reading.diagnoses.empty());
+    Strings listed;
+    for (const auto& diagnosis : reading.diagnoses) {
+      extend(listed, diagnosis.meaning.causes);
+    }
+    CHECK(listed.size() <= k_candidate_limit);
+    if (report["log_decides"].get<bool>()) {
+      CHECK(reading.diagnoses.front().meaning.causes == Strings{report["cause"]});
+    } else {
+      CHECK_THAT(listed, Catch::VectorContains(report["cause"].get<std::string>()));
+    }
+  }
+}
+
+TEST_CASE("logs read alike as CI systems, pip, MSBuild and terminals pass them on", "[logs]") {
+  for (const auto& report : public_logs()) {
+    INFO(report["source"]);
+    const auto log = report["log"].get<std::string>();
+    const auto expected = causes(log);
+    CHECK(causes(with_prefix(log, "2026-01-02T03:04:05.1234567Z ", "\r")) == expected);
+    CHECK(causes(with_prefix(log, "      \x1b[01;31m", "\x1b[0m")) == expected);
+    CHECK(causes(cat("\xEF\xBB\xBF", "caf\xE9\n", with_prefix(log, "12>"))) == expected);
+    CHECK(causes(with_prefix(log, "#8 12.34 ")) == expected);
+  }
+}
+
+TEST_CASE("every vendor error is known by name, by each wording and by number", "[logs]") {
+  const std::map<std::string, std::string> calls = {{"driver", "cuLaunchKernel failed: "},
+                                                    {"runtime", "CUDA error: "},
+                                                    {"nvrtc", "nvrtcCompileProgram returned "},
+                                                    {"nvml", "NVML error: "},
+                                                    {"opencl", "OpenCL error: "}};
+  for (const auto& error : signatures().errors()) {
+    auto forms = error.messages;
+    extend(forms, {error.name, cat(error.code)});
+    for (const auto& form : forms) {
+      INFO(error.name << ": " << form);
+      const auto reading = read(cat(calls.at(error.api), form));
+      REQUIRE(!reading.diagnoses.empty());
+      const auto* row = &signatures().rows()[signatures().row_of(error)];
+      // Two errors may share a wording, and one signature stands for both.
+      CHECK(reading.diagnoses.front().hit.signature->meaning.causes == row->meaning.causes);
+    }
+  }
+}
+
+TEST_CASE("numbers from before CUDA 10.1 are known, and words outrank a number", "[logs]") {
+  CHECK(causes("cudaGetDeviceCount returned 38") == causes("cudaErrorNoDevice"));
+  CHECK(causes("cuda runtime error (34) : device not ready") == "fail program.call-failed");
+}
+
+TEST_CASE("the root cause wins over the noise around it, and a repeated error stands once", "[logs]") {
+  const auto reading = read(cat("-- The CUDA compiler identification is unknown\n", k_gate, k_gate,
+                                "floatn.h(86): error: identifier \"_Float32\" is undefined\n"
+                                "ImportError: libcudart.so.12: cannot open shared object file\n"));
+  REQUIRE(reading.diagnoses.size() == 1);
+  const auto& diagnosis = reading.diagnoses.front();
+  CHECK(diagnosis.meaning.causes == Strings{"host.too-new"});
+  CHECK(diagnosis.hit.line == 2);
+  CHECK(diagnosis.hit.quote == trim(k_gate));
+  CHECK(diagnosis.echoes.size() == 3);
+}
+
+TEST_CASE("a message is found with its line wherever the pieces of a long log end", "[logs]") {
+  const std::size_t count = GENERATE(6340U, 6349U, 6552U, 30000U);
+  std::string log;
+  for (std::size_t i = 0; i < count; ++i) {
+    log += "nvcc k.cu\n";
+  }
+  const auto reading = read(cat(log, k_gate, log.substr(0, 5000)));
+  REQUIRE(reading.diagnoses.size() == 1);
+  CHECK(reading.diagnoses.front().hit.line == count + 1);
+  CHECK(reading.diagnoses.front().hit.quote == trim(k_gate));
+}
+
+TEST_CASE("the log's toolkit tells a target that is too new from one that was removed", "[logs]") {
+  const std::string refusal = "nvcc fatal   : Unsupported gpu architecture 'compute_61'\n";
+  CHECK(causes(refusal) == "fail arch.removed|arch.too-new");
+  CHECK(causes(refusal + "/usr/local/cuda-13.0/bin/nvcc") == "fail arch.removed");
+  CHECK(causes(refusal + "/usr/local/cuda-7.5/bin/nvcc") == "fail arch.too-new");
+}
+
+TEST_CASE("a warning about an unlisted GPU is excused only where listed code runs on it", "[logs]") {
+  const std::string warning = "GPU (sm_89) is not supported by this PyTorch build. Supported architectures: sm_75, ";
+  CHECK(causes(warning + "sm_86.") == "note ok.arch-compatible");
+  CHECK(causes(warning + "sm_90.") == "fail framework.no-kernel-image");
+  CHECK(causes(warning + "sm_86.\nCUDA error 209") == "fail framework.no-kernel-image|arch.no-kernel-image|"
+                                                      "environment.jit-forced; note ok.arch-compatible");
+}
+
+TEST_CASE("what a build survives is no failure, and what follows the build still is", "[logs]") {
+  CHECK(causes("-- Could NOT find CUDA (missing: X)\n-- Build files have been written to: /b\n") == "warn toolkit.not-found");
+  CHECK(causes("Built target app\ninvalid device function\n") == "fail arch.no-kernel-image");
+  CHECK(causes("Built target app\nno CUDA-capable device is detected\n").starts_with("fail device.hidden|"));
+}
+
+TEST_CASE("source code and other programs' errors raise no alarm", "[logs]") {
+  const auto log = GENERATE(as<std::string>{}, "   12 |   puts(\"CUDA driver is a stub library\");",
+                            "a.cu(4): warning #177-D: unused\n   cudaError_t e = cudaErrorNoDevice;\n               ^\n",
+                            "a.cu:3:1: warning: enumeration value 'cudaErrorNoDevice' not handled in switch",
+                            "    284     raise AssertionError(\"Torch not compiled with CUDA enabled\")",
+                            "cp: /usr/local/cuda/a: Operation not permitted", "java: out of memory", "-- nvml not found",
+                            "make: *** [cuda] Error 2", "Found 2 CUDA devices", "cudaGetDeviceCount returned 0",
+                            "Compiling the CUDA compiler identification source file \"a.cu\" succeeded.");
+  CHECK(causes(log).empty());
+}
+
+TEST_CASE("the first template whose holes are known is filled, and a value is never read as a template", "[logs]") {
+  CHECK(fill_first({"{a} {b}", "only {a}."}, {{"a", "{b}"}}) == "only {b}.");
+  CHECK(!fill_first({"{a}"}, {}));
+}
+
+TEST_CASE("a faulty signature file is refused with its place", "[logs]") {
+  const auto load = [](std::string_view text) {
+    const EmbeddedFile file{"x.signatures.json", text};
+    return Signatures({&file, 1}).rows().size();
+  };
+  CHECK_THROWS_WITH(load(R"({"signatures": [{"name": "a", "match": ["b {c}"]}]})"), "signature a: unknown hole {c} in: b {c}");
+  CHECK_THROWS_WITH(load(R"({"signatures": [{"name": "a", "after": ["b"]}]})"), "no signature is named b");
+  CHECK_THROWS_WITH(load(R"({"signatures": [{"name": "a", "mach": []}]})"), Catch::Contains("signatures[0]"));
+}
+
+}  // namespace gpu_doctor::logs

@@ -16,7 +16,9 @@ void place_target(Diagnosis& diagnosis, const Matrix& matrix) {
   if (architecture == nullptr) {
     return;
   }
-  const auto& from = target->suffix == 'a' ? architecture->a_from : target->suffix == 'f' ? architecture->f_from : std::nullopt;
+  const auto& from = target->suffix == 'a'   ? architecture->a_from
+                     : target->suffix == 'f' ? architecture->f_from
+                                             : std::nullopt;
   if (target->suffix != 0 && !from) {
     return;
   }
@@ -31,7 +33,9 @@ void place_target(Diagnosis& diagnosis, const Matrix& matrix) {
   if (is_too_new) {
     meaning.causes = {"arch.too-new"};
     meaning.message = {cat(text, " needs CUDA ", first, " or newer, and this nvcc is older.")};
-    meaning.fix = {cat("Use the nvcc of CUDA ", first, " or newer (`nvcc --version` tells; nvidia-smi does not), or remove ", text, " from the targets")};
+    meaning.fix = {cat("Use the nvcc of CUDA ", first,
+                       " or newer (`nvcc --version` tells; nvidia-smi does not), or remove ", text,
+                       " from the targets")};
   } else if (!may_be_too_new) {
     meaning.causes = {"arch.removed"};
     meaning.message = {cat("CUDA ", *last, " was the last to build ", text, ", and this nvcc is newer.")};

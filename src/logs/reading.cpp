@@ -40,11 +40,12 @@ Meaning meaning_of(const Hit& hit, const std::vector<Hit>& hits) {
       meaning.fix.clear();
     }
     meaning.status = special->status.empty() ? meaning.status : special->status;
-    meaning.symptom = special->symptom ? special->symptom : meaning.symptom;
+    meaning.weight = special->weight.empty() ? meaning.weight : special->weight;
     meaning.message = special->message.empty() ? meaning.message : special->message;
     meaning.fix = special->fix.empty() ? meaning.fix : special->fix;
   }
   meaning.status = meaning.status.empty() ? "fail" : meaning.status;
+  meaning.weight = meaning.weight.empty() ? "root" : meaning.weight;
   return meaning;
 }
 
@@ -52,8 +53,8 @@ Meaning meaning_of(const Hit& hit, const std::vector<Hit>& hits) {
 auto precedence(const Diagnosis& diagnosis) {
   const auto& meaning = diagnosis.meaning;
   const bool is_catch_all = has(diagnosis.hit.signature->errors, "*");
-  return std::tuple(meaning.status != "fail", meaning.status == "note", is_catch_all, meaning.symptom.value_or(false),
-                    meaning.causes.size() > 1, diagnosis.hit.offset);
+  return std::tuple(meaning.status != "fail", meaning.status == "note", meaning.weight == "vague", is_catch_all,
+                    meaning.weight == "symptom", meaning.causes.size() > 1, diagnosis.hit.offset);
 }
 
 /// Whether `later` adds nothing to a diagnosis that precedes it.
@@ -65,7 +66,7 @@ bool accounts_for(const Diagnosis& lead, const Diagnosis& later) {
   if (std::any_of(causes.begin(), causes.end(), [&](const auto& cause) { return has(lead.meaning.causes, cause); })) {
     return true;
   }
-  const bool is_noise = later.meaning.symptom.value_or(false) || lead.hit.line == later.hit.line ||
+  const bool is_noise = later.meaning.weight != "root" || lead.hit.line == later.hit.line ||
                         (causes.size() > 1 && later.hit.offset > lead.hit.offset);
   return lead.meaning.status == "fail" && is_noise;
 }

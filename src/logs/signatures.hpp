@@ -1,7 +1,6 @@
 #pragma once
 
 #include <map>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -27,16 +26,16 @@ struct Meaning {
   Strings without;
   Strings causes;      ///< likeliest first; one decides
   std::string status;  ///< fail, warn or note
-  std::optional<bool> symptom;
-  Strings message;  ///< the first whose holes are all known is used
-  Strings fix;      ///< the same
+  std::string weight;  ///< root, symptom or vague: the later yield to the earlier
+  Strings message;     ///< the first whose holes are all known is used
+  Strings fix;         ///< the same
 
   static void fields(auto& self, auto&& visit) {
     visit("with", self.with);
     visit("without", self.without);
     visit("causes", self.causes);
     visit("status", self.status);
-    visit("symptom", self.symptom);
+    visit("weight", self.weight);
     visit("message", self.message);
     visit("fix", self.fix);
   }

@@ -48,7 +48,8 @@ std::string with_prefix(std::string_view log, std::string_view prefix, std::stri
   return out;
 }
 
-constexpr std::string_view k_gate = "error: #error -- unsupported GNU version! gcc versions later than 12 are not supported!\n";
+constexpr std::string_view k_gate =
+    "error: #error -- unsupported GNU version! gcc versions later than 12 are not supported!\n";
 
 }  // namespace
 
@@ -142,24 +143,27 @@ TEST_CASE("a warning about an unlisted GPU is excused only where listed code run
   const std::string warning = "GPU (sm_89) is not supported by this PyTorch build. Supported architectures: sm_75, ";
   CHECK(causes(warning + "sm_86.") == "note ok.arch-compatible");
   CHECK(causes(warning + "sm_90.") == "fail framework.no-kernel-image");
-  CHECK(causes(warning + "sm_86.\nCUDA error 209") == "fail framework.no-kernel-image|arch.no-kernel-image|"
-                                                      "environment.jit-forced; note ok.arch-compatible");
+  CHECK(causes(warning + "sm_86.\nCUDA error 209") ==
+        "fail framework.no-kernel-image|arch.no-kernel-image|"
+        "environment.jit-forced; note ok.arch-compatible");
 }
 
 TEST_CASE("what a build survives is no failure, and what follows the build still is", "[logs]") {
-  CHECK(causes("-- Could NOT find CUDA (missing: X)\n-- Build files have been written to: /b\n") == "warn toolkit.not-found");
+  CHECK(causes("-- Could NOT find CUDA (missing: X)\n-- Build files have been written to: /b\n") ==
+        "warn toolkit.not-found");
   CHECK(causes("Built target app\ninvalid device function\n") == "fail arch.no-kernel-image");
   CHECK(causes("Built target app\nno CUDA-capable device is detected\n").starts_with("fail device.hidden|"));
 }
 
 TEST_CASE("source code and other programs' errors raise no alarm", "[logs]") {
-  const auto log = GENERATE(as<std::string>{}, "   12 |   puts(\"CUDA driver is a stub library\");",
-                            "a.cu(4): warning #177-D: unused\n   cudaError_t e = cudaErrorNoDevice;\n               ^\n",
-                            "a.cu:3:1: warning: enumeration value 'cudaErrorNoDevice' not handled in switch",
-                            "    284     raise AssertionError(\"Torch not compiled with CUDA enabled\")",
-                            "cp: /usr/local/cuda/a: Operation not permitted", "java: out of memory", "-- nvml not found",
-                            "make: *** [cuda] Error 2", "Found 2 CUDA devices", "cudaGetDeviceCount returned 0",
-                            "Compiling the CUDA compiler identification source file \"a.cu\" succeeded.");
+  const auto log =
+      GENERATE(as<std::string>{}, "   12 |   puts(\"CUDA driver is a stub library\");",
+               "a.cu(4): warning #177-D: unused\n   cudaError_t e = cudaErrorNoDevice;\n               ^\n",
+               "a.cu:3:1: warning: enumeration value 'cudaErrorNoDevice' not handled in switch",
+               "    284     raise AssertionError(\"Torch not compiled with CUDA enabled\")",
+               "cp: /usr/local/cuda/a: Operation not permitted", "java: out of memory", "-- nvml not found",
+               "make: *** [cuda] Error 2", "Found 2 CUDA devices", "cudaGetDeviceCount returned 0",
+               "Compiling the CUDA compiler identification source file \"a.cu\" succeeded.");
   CHECK(causes(log).empty());
 }
 
@@ -173,7 +177,8 @@ TEST_CASE("a faulty signature file is refused with its place", "[logs]") {
     const EmbeddedFile file{"x.signatures.json", text};
     return Signatures({&file, 1}).rows().size();
   };
-  CHECK_THROWS_WITH(load(R"({"signatures": [{"name": "a", "match": ["b {c}"]}]})"), "signature a: unknown hole {c} in: b {c}");
+  CHECK_THROWS_WITH(load(R"({"signatures": [{"name": "a", "match": ["b {c}"]}]})"),
+                    "signature a: unknown hole {c} in: b {c}");
   CHECK_THROWS_WITH(load(R"({"signatures": [{"name": "a", "after": ["b"]}]})"), "no signature is named b");
   CHECK_THROWS_WITH(load(R"({"signatures": [{"name": "a", "mach": []}]})"), Catch::Contains("signatures[0]"));
 }

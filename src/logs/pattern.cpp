@@ -8,15 +8,13 @@ namespace {
 constexpr std::size_t k_wording_limit = 2000;
 
 constexpr std::pair<std::string_view, Hole> k_holes[] = {
-    {"version", Hole::version},  {"cuda", Hole::version},      {"gcc", Hole::version},
-    {"clang", Hole::version},    {"msvc", Hole::version},      {"toolset", Hole::version},
-    {"driver", Hole::version},   {"cc", Hole::version},        {"needed", Hole::version},
-    {"found", Hole::version},    {"newest", Hole::version},    {"number", Hole::number},
-    {"cuda_error", Hole::code},  {"driver_error", Hole::code}, {"nvml_error", Hole::code},
-    {"nvrtc_error", Hole::code}, {"opencl_error", Hole::code}, {"word", Hole::word},
-    {"target", Hole::word},      {"std", Hole::word},          {"release", Hole::word},
-    {"path", Hole::path},        {"nvcc", Hole::path},         {"gpu", Hole::text},
-    {"*", Hole::rest},           {"...", Hole::gap},           {"list", Hole::list},
+    {"version", Hole::version},   {"cuda", Hole::version},      {"gcc", Hole::version},     {"clang", Hole::version},
+    {"msvc", Hole::version},      {"toolset", Hole::version},   {"driver", Hole::version},  {"cc", Hole::version},
+    {"needed", Hole::version},    {"found", Hole::version},     {"newest", Hole::version},  {"number", Hole::number},
+    {"cuda_error", Hole::code},   {"driver_error", Hole::code}, {"nvml_error", Hole::code}, {"nvrtc_error", Hole::code},
+    {"opencl_error", Hole::code}, {"word", Hole::word},         {"target", Hole::word},     {"std", Hole::word},
+    {"path", Hole::path},         {"gpu", Hole::text},          {"*", Hole::rest},          {"...", Hole::gap},
+    {"list", Hole::list},
 };
 
 /// The parts of the braces that `text` starts with, which it loses. Nothing if they are not closed.

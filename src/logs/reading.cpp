@@ -8,8 +8,8 @@ namespace gpu_doctor::logs {
 namespace {
 
 /// The holes that describe the machine or the build, wherever they stand. Others belong to their own message.
-constexpr std::string_view k_facts[] = {"os",  "cuda", "nvcc",      "gcc",     "clang", "msvc",  "toolset",   "driver",
-                                        "gpu", "cc",   "framework", "release", "std",   "flags", "elsewhere", "list"};
+constexpr std::string_view k_facts[] = {"os",     "cuda", "gcc",       "clang", "msvc",  "toolset",
+                                        "driver", "cc",   "framework", "std",   "flags", "list"};
 
 const Hit* hit_named(const std::vector<Hit>& hits, std::string_view name) {
   return find_first(hits, [&](const Hit& hit) { return hit.signature->name == name; });

@@ -33,10 +33,7 @@ std::optional<std::string> library_in(std::string_view text) {
 }  // namespace
 
 LogScanner::LogScanner(const Signatures& signatures)
-    : m_signatures(signatures),
-      m_matcher(signatures.patterns()),
-      m_latest(signatures.rows().size()),
-      m_hits(signatures.rows().size()) {}
+    : m_signatures(signatures), m_latest(signatures.rows().size()), m_hits(signatures.rows().size()) {}
 
 void LogScanner::feed(std::string_view bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += k_piece) {
@@ -77,7 +74,8 @@ std::vector<Hit> LogScanner::finish() {
 
 void LogScanner::scan(bool is_last) {
   const auto end = m_text.size() - (is_last ? 0 : k_margin);
-  m_matcher.search(m_text, m_scanned, end, [this](const Match& match) { take(match); });
+  const auto& matcher = m_unsettled ? *m_unsettled : m_signatures.matcher();
+  matcher.search(m_text, m_scanned, end, [this](const Match& match) { take(match); });
   count_lines_to(end);
   const auto done = end - std::min(end, k_margin);
   m_text.erase(0, done);
@@ -87,7 +85,7 @@ void LogScanner::scan(bool is_last) {
 
 // A long log repeats itself, and matching the same words again would take most of the time.
 void LogScanner::drop_settled_patterns() {
-  m_matcher = Matcher(m_signatures.patterns(), [&](std::size_t pattern) {
+  m_unsettled = Matcher(m_signatures.patterns(), [&](std::size_t pattern) {
     const auto& use = m_signatures.use_of(pattern);
     return m_signatures.is_followed(use.row) || !(use.error ? has_seen(use.error, false) : m_hits[use.row].has_value());
   });

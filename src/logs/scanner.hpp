@@ -51,7 +51,7 @@ class LogScanner {
   Hit hit_of(std::size_t row, const Match& match) const;
 
   const Signatures& m_signatures;
-  Matcher m_matcher;
+  std::optional<Matcher> m_unsettled;  ///< replaces the matcher of all patterns in a long log
   LogDecoder m_decoder;
   std::string m_text;          ///< a window on the log
   std::uint64_t m_offset = 0;  ///< of the window

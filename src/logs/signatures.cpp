@@ -48,6 +48,7 @@ Signatures::Signatures(std::span<const EmbeddedFile> files) : m_errors(load_vend
   for (const auto& error : m_errors) {
     add_error(error);
   }
+  m_matcher = Matcher(m_patterns);
 }
 
 std::size_t Signatures::row_of(const VendorError& error) const {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "base/embedded.hpp"
-#include "logs/pattern.hpp"
+#include "logs/matcher.hpp"
 #include "logs/vendor_errors.hpp"
 
 namespace gpu_doctor::logs {
@@ -86,6 +86,7 @@ class Signatures {
   const std::vector<Signature>& rows() const { return m_rows; }
   const std::vector<VendorError>& errors() const { return m_errors; }
   const std::vector<Pattern>& patterns() const { return m_patterns; }
+  const Matcher& matcher() const { return m_matcher; }
   const PatternUse& use_of(std::size_t pattern) const { return m_uses[m_use_of_pattern[pattern]]; }
   /// The row that lists this error, else the one that lists "*".
   std::size_t row_of(const VendorError& error) const;
@@ -106,6 +107,7 @@ class Signatures {
   std::vector<Pattern> m_patterns;
   std::vector<PatternUse> m_uses;
   std::vector<std::size_t> m_use_of_pattern;
+  Matcher m_matcher{std::vector<Pattern>()};
 };
 
 }  // namespace gpu_doctor::logs

@@ -16,8 +16,7 @@ const Signatures& signatures() {
 
 LogReading read(std::string_view log) {
   static const auto k_matrix = Matrix::built_in();
-  static const LogScanner k_fresh(signatures());
-  auto scanner = k_fresh;
+  LogScanner scanner(signatures());
   scanner.feed(log);
   return read_hits(scanner.finish(), k_matrix);
 }

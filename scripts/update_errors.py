@@ -54,7 +54,7 @@ def header_errors(path: Path) -> Iterator[Error]:
     for name, code in re.findall(r"^\s*(NVML_ERROR_\w+) = (\d+)", text, re.MULTILINE):
         yield "nvml", int(code), name, ""
     for name, code in re.findall(r"^#define +(CL_\w+) +(-\d+)", text, re.MULTILINE):
-        if not re.search("_EXP$|_LIST_END_", name):
+        if not re.search("_EXP$|_LIST_END_|^CL_BUILD_(NONE|ERROR|IN_PROGRESS)$", name):
             yield "opencl", int(code), name, ""
 
 

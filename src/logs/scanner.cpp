@@ -140,13 +140,17 @@ void LogScanner::take_error(const VendorError* error, bool by_number, const Matc
   if (error == nullptr) {
     return;
   }
+  // "operation not permitted when stream is capturing" is not "operation not permitted". The shorter comes first.
+  std::erase_if(m_error_hits, [&](const ErrorHit& seen) {
+    return seen.hit.offset == m_offset + match.start && seen.end < m_offset + match.end && seen.by_number == by_number;
+  });
   m_latest[m_signatures.row_of(*error)] = {m_line, m_offset + match.end};
   if (has_seen(error, by_number) || is_in_source_listing(m_text, match.start)) {
     return;
   }
   auto hit = hit_of(m_signatures.row_of(*error), match);
   hit.values = {{"error", error->text()}};
-  m_error_hits.push_back({error, by_number, std::move(hit)});
+  m_error_hits.push_back({error, by_number, m_offset + match.end, std::move(hit)});
 }
 
 Hit LogScanner::hit_of(std::size_t row, const Match& match) const {

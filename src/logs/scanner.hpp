@@ -38,6 +38,7 @@ class LogScanner {
   struct ErrorHit {
     const VendorError* error;
     bool by_number;
+    std::uint64_t end;
     Hit hit;
   };
 

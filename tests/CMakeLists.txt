@@ -14,4 +14,11 @@ set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS
   "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
 
 add_dependencies(gpu-doctor-tests gpu-doctor)
+add_subdirectory(fakes)
+
+# The pure half links by itself, so it cannot touch the machine.
+file(CONFIGURE OUTPUT nothing.cpp CONTENT "int main() {}\n")
+add_executable(core-links-alone ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
+target_link_libraries(core-links-alone PRIVATE gpu_doctor_core)
+
 add_test(NAME tests COMMAND gpu-doctor-tests)

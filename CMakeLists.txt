@@ -3,6 +3,7 @@ project(gpu-doctor VERSION 0.1.0 LANGUAGES C CXX
         DESCRIPTION "Says whether this machine can build and run GPU code, and what to fix")
 
 option(GPU_DOCTOR_TESTS "Build the tests" OFF)
+option(GPU_DOCTOR_UNITY "Compile each folder as one unit" ON)
 option(GPU_DOCTOR_WERROR "Treat warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -34,16 +35,15 @@ gpu_doctor_sources(core_sources src/base src/facts src/compat src/engine src/jud
 gpu_doctor_embed(embedded_source data/*.json rules/*.json src/probes/kernels/* src/probes/python/*.py)
 add_library(gpu_doctor_core OBJECT ${core_sources} ${embedded_source})
 target_link_libraries(gpu_doctor_core PUBLIC gpu_doctor_options)
-target_precompile_headers(gpu_doctor_core PRIVATE <algorithm> <functional> <map> <optional> <span> <string> <variant>
-                          <vector> <nlohmann/json.hpp>)
-set_source_files_properties(src/base/build_info.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON
+gpu_doctor_compile_by_folder(gpu_doctor_core)
+set_source_files_properties(src/base/build_info.cpp PROPERTIES
                             COMPILE_DEFINITIONS GPU_DOCTOR_VERSION="${PROJECT_VERSION}")
 
 # The half that observes the machine, and the command line.
 gpu_doctor_sources(system_sources src/platform src/binary src/gpuapi src/probes src/cli)
 add_library(gpu_doctor_system STATIC ${system_sources})
 target_link_libraries(gpu_doctor_system PUBLIC gpu_doctor_core)
-target_precompile_headers(gpu_doctor_system REUSE_FROM gpu_doctor_core)
+gpu_doctor_compile_by_folder(gpu_doctor_system)
 
 add_executable(gpu-doctor src/main.cpp)
 target_link_libraries(gpu-doctor PRIVATE gpu_doctor_system gpu_doctor_core)

@@ -11,6 +11,11 @@ function(gpu_doctor_sources out)
     set(foreign "win32|macos|nonlinux")
   endif()
   list(FILTER sources EXCLUDE REGEX "_(${foreign})(_test)?\\.cpp$")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
   set(${out} ${sources} PARENT_SCOPE)
 endfunction()
 
@@ -22,6 +27,11 @@ function(gpu_doctor_embed out)
   add_custom_command(OUTPUT ${source}
     COMMAND ${CMAKE_COMMAND} -DNAMES=${names} -DOUTPUT=${source} -P cmake/Embed.cmake
     DEPENDS ${files} cmake/Embed.cmake WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMENT "Embedding data and rules" VERBATIM)
-  set_source_files_properties(${source} PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
   set(${out} ${source} PARENT_SCOPE)
+endfunction()
+
+# Compiles each folder of a target as one unit, which is several times faster than file by file. Names in unnamed
+# namespaces must therefore differ within a folder.
+function(gpu_doctor_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${GPU_DOCTOR_UNITY} UNITY_BUILD_MODE GROUP)
 endfunction()

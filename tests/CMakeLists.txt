@@ -4,13 +4,13 @@ list(FILTER test_sources INCLUDE REGEX "(_test\\.cpp$|/support/)")
 add_executable(gpu-doctor-tests ${test_sources})
 target_include_directories(gpu-doctor-tests PRIVATE .)
 target_link_libraries(gpu-doctor-tests PRIVATE gpu_doctor_system gpu_doctor_core)
-target_precompile_headers(gpu-doctor-tests PRIVATE <catch2/catch.hpp> <nlohmann/json.hpp> <functional> <span> <variant>)
+gpu_doctor_compile_by_folder(gpu-doctor-tests)
 if(NOT MSVC)
   # Test code gains nothing from optimisation, and takes three times as long to compile with it.
   target_compile_options(gpu-doctor-tests PRIVATE -O0)
 endif()
-set_source_files_properties(support/main.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
-set_source_files_properties(support/paths.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_DEFINITIONS
+set_source_files_properties(support/main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
   "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\";BUILD_FOLDER=\"${PROJECT_BINARY_DIR}\"")
 
 add_dependencies(gpu-doctor-tests gpu-doctor)

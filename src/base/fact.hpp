@@ -5,7 +5,6 @@
 #include <span>
 #include <string>
 #include <utility>
-#include <variant>
 #include <vector>
 
 namespace gpu_doctor {
@@ -25,24 +24,24 @@ class Fact {
  public:
   Fact() = default;
   Fact(Skipped /*tag*/) {}
-  Fact(Absent tag) : m_state(tag) {}
-  Fact(Unknown tag) : m_state(std::move(tag)) {}
-  Fact(T value) : m_state(std::move(value)) {}
-  Fact(const char* text) requires std::same_as<T, std::string> : m_state(std::string(text)) {}
+  Fact(Absent /*tag*/) : m_state(State::absent) {}
+  Fact(Unknown tag) : m_state(State::unknown), m_reason(std::move(tag.reason)) {}
+  Fact(T value) : m_state(State::known), m_value(std::move(value)) {}
+  Fact(const char* text) requires std::same_as<T, std::string> : m_state(State::known), m_value(text) {}
 
-  explicit operator bool() const { return std::holds_alternative<T>(m_state); }
-  bool is_skipped() const { return std::holds_alternative<Skipped>(m_state); }
-  bool is_absent() const { return std::holds_alternative<Absent>(m_state); }
-  bool is_unknown() const { return std::holds_alternative<Unknown>(m_state); }
-  const std::string& reason() const { return std::get<Unknown>(m_state).reason; }
+  explicit operator bool() const { return m_state == State::known; }
+  bool is_skipped() const { return m_state == State::skipped; }
+  bool is_absent() const { return m_state == State::absent; }
+  bool is_unknown() const { return m_state == State::unknown; }
+  const std::string& reason() const { return m_reason; }
   /// Whether it is known and equal to `value`.
   template <class U>
   bool is(const U& value) const {
     return *this && **this == value;
   }
 
-  T& operator*() { return std::get<T>(m_state); }
-  const T& operator*() const { return std::get<T>(m_state); }
+  T& operator*() { return m_value.value(); }
+  const T& operator*() const { return m_value.value(); }
   T* operator->() { return &**this; }
   const T* operator->() const { return &**this; }
   T value_or(T fallback) const { return *this ? **this : fallback; }
@@ -79,7 +78,12 @@ class Fact {
   }
 
  private:
-  std::variant<Skipped, Absent, Unknown, T> m_state;
+  // A std::variant would say the same, and is far slower to compile.
+  enum class State { skipped, absent, unknown, known };
+
+  State m_state = State::skipped;
+  std::optional<T> m_value;
+  std::string m_reason;
 };
 
 /// The elements of a known list, else none.

@@ -15,6 +15,8 @@ std::span<const CommandRow> command_table() {
       {"query", "", "judge a machine that the options describe",
        "query --cuda 12.4 --host-compiler gcc-14\nquery --gpu \"GTX 1080 Ti\" --driver 580 --for torch", true,
        run_query},
+      {"explain", "[FILE]", "name the cause in an error log (standard input without FILE)",
+       "explain build.log\nexplain --log-only ci.log\nexplain --from node1.json job.log", true, run_explain},
       {"snapshot", "", "write the probed facts as JSON, for --from", "snapshot --label node1 --output node1.json",
        false, run_snapshot},
   };

@@ -4,7 +4,7 @@
 namespace gpu_doctor {
 namespace {
 
-std::string escaped(std::string_view text) {
+std::string xml_text(std::string_view text) {
   Strings safe;
   for (const auto line : lines(text)) {
     auto out = replace_all(printable(line), "&", "&amp;");
@@ -19,7 +19,7 @@ std::string escaped(std::string_view text) {
 }
 
 std::string test_case(std::string_view group, std::string_view name, std::string_view body) {
-  return cat("    <testcase classname=\"gpu-doctor.", escaped(group), "\" name=\"", escaped(name), "\">", body,
+  return cat("    <testcase classname=\"gpu-doctor.", xml_text(group), "\" name=\"", xml_text(name), "\">", body,
              "</testcase>\n");
 }
 
@@ -32,7 +32,7 @@ std::string render_junit(const Report& report, Status fail_on) {
   for (const auto& check : report.checks) {
     if (check.status <= Status::pass) {
       skipped += check.status == Status::skipped ? 1U : 0U;
-      const auto summary = escaped(check.summary);
+      const auto summary = xml_text(check.summary);
       cases.push_back(test_case(check.area, check.area,
                                 check.status == Status::pass ? cat("<system-out>", summary, "</system-out>")
                                                              : cat("<skipped message=\"", summary, "\"/>")));
@@ -45,10 +45,10 @@ std::string render_junit(const Report& report, Status fail_on) {
     const bool fails = finding.caused_by.empty() &&
                        (finding.status >= fail_on || (verdict_alone_fails && finding.status == Status::unknown));
     failures += fails ? 1U : 0U;
-    const auto detail = escaped(finding_text(finding));
+    const auto detail = xml_text(finding_text(finding));
     cases.push_back(test_case(finding.area, cat(finding.id, ": ", finding.subject),
-                              fails ? cat("<failure type=\"", escaped(finding.id), "\" message=\"",
-                                          escaped(finding.message), "\">", detail, "</failure>")
+                              fails ? cat("<failure type=\"", xml_text(finding.id), "\" message=\"",
+                                          xml_text(finding.message), "\">", detail, "</failure>")
                                     : cat("<system-out>", detail, "</system-out>")));
   }
   const auto counts = cat(" name=\"gpu-doctor\" tests=\"", cases.size(), "\" failures=\"", failures, "\" errors=\"0\"");

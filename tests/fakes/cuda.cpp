@@ -17,7 +17,8 @@ std::vector<int> visible() {
   for (int i = 0; list == nullptr && i < fake::number("cuda_count", fake::number("count", 1)); ++i) {
     devices.push_back(i);
   }
-  for (; list != nullptr && *list >= '0' && *list <= '9' && std::atoi(list) < fake::number("count", 1); list += list != nullptr ? 1 : 0) {
+  for (; list != nullptr && *list >= '0' && *list <= '9' && std::atoi(list) < fake::number("count", 1);
+       list += list != nullptr ? 1 : 0) {
     devices.push_back(std::atoi(list));
     list = std::strchr(list, ',');
   }
@@ -37,7 +38,8 @@ void pattern(void** arguments) {
   auto* errors = argument<std::uint32_t*>(arguments, 3);
   auto* words = argument<std::uint32_t*>(arguments, 0);
   const bool stuck = fake::number_for(current, "stuck_bit") != 0;
-  for (std::uint32_t i = 0, count = argument<std::uint32_t>(arguments, 1), seed = argument<std::uint32_t>(arguments, 2); i < count; ++i) {
+  for (std::uint32_t i = 0, count = argument<std::uint32_t>(arguments, 1), seed = argument<std::uint32_t>(arguments, 2);
+       i < count; ++i) {
     const std::uint32_t wanted = (i * 2654435761U) ^ seed;
     if (errors == nullptr) {
       words[i] = wanted | (stuck && i == 77 ? 1U : 0U);
@@ -62,7 +64,10 @@ int cuDriverGetVersion(int* version) {
 int cuInit(unsigned /*flags*/) {
   const auto devices = visible();
   const int code = fake::answer("cuInit");
-  return code != 0 ? code : devices.empty() ? 100 : std::count(devices.begin(), devices.end(), devices[0]) > 1 ? 101 : 0;
+  return code != 0                                                    ? code
+         : devices.empty()                                            ? 100
+         : std::count(devices.begin(), devices.end(), devices[0]) > 1 ? 101
+                                                                      : 0;
 }
 int cuDeviceGetCount(int* count) {
   *count = static_cast<int>(visible().size());
@@ -86,7 +91,14 @@ int cuDeviceTotalMem_v2(std::size_t* bytes, int device) {
 }
 int cuDeviceGetAttribute(int* value, int attribute, int device) {
   const int capability = fake::number_for(device, "cc", 90);
-  const int answers[][2] = {{16, 132}, {13, 1980000}, {20, fake::number_for(device, "mode")}, {33, device + 1}, {36, 2619000}, {37, 5120}, {75, capability / 10}, {76, capability % 10}};
+  const int answers[][2] = {{16, 132},
+                            {13, 1980000},
+                            {20, fake::number_for(device, "mode")},
+                            {33, device + 1},
+                            {36, 2619000},
+                            {37, 5120},
+                            {75, capability / 10},
+                            {76, capability % 10}};
   *value = 0;
   for (const auto& answer : answers) {
     *value = answer[0] == attribute ? answer[1] : *value;
@@ -117,8 +129,8 @@ int cuModuleGetFunction(const void** function, void* /*module*/, const char* nam
   *function = name;
   return 0;
 }
-int cuLaunchKernel(const char* name, unsigned blocks, unsigned /*y*/, unsigned /*z*/, unsigned threads, unsigned /*y*/, unsigned /*z*/,
-                   unsigned /*shared*/, void* /*stream*/, void** arguments, void** /*extra*/) {
+int cuLaunchKernel(const char* name, unsigned blocks, unsigned /*y*/, unsigned /*z*/, unsigned threads, unsigned /*y*/,
+                   unsigned /*z*/, unsigned /*shared*/, void* /*stream*/, void** arguments, void** /*extra*/) {
   if (std::strcmp(name, "pattern") == 0) {
     pattern(arguments);
     return 0;

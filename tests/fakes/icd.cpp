@@ -36,16 +36,23 @@ cl_int give(const std::string& bytes, std::size_t room, void* out, std::size_t* 
   return CL_SUCCESS;
 }
 
-cl_int platform_info(cl_platform_id /*platform*/, cl_platform_info name, std::size_t room, void* out, std::size_t* size) {
-  const auto text = name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd" : name == CL_PLATFORM_VERSION ? "OpenCL 1.2 fake" : fake::text("platform", "Fake");
+cl_int platform_info(cl_platform_id /*platform*/, cl_platform_info name, std::size_t room, void* out,
+                     std::size_t* size) {
+  const auto text = name == CL_PLATFORM_EXTENSIONS ? "cl_khr_icd"
+                    : name == CL_PLATFORM_VERSION  ? "OpenCL 1.2 fake"
+                                                   : fake::text("platform", "Fake");
   return give(text + '\0', room, out, size);
 }
 
 cl_int device_info(cl_device_id /*device*/, cl_device_info name, std::size_t room, void* out, std::size_t* size) {
   std::string bytes(8, '\0');
-  bytes[0] = static_cast<char>(name == CL_DEVICE_TYPE ? CL_DEVICE_TYPE_GPU : name == CL_DEVICE_DOUBLE_FP_CONFIG ? fake::number("fp64", 63) : 0);
+  bytes[0] = static_cast<char>(name == CL_DEVICE_TYPE               ? CL_DEVICE_TYPE_GPU
+                               : name == CL_DEVICE_DOUBLE_FP_CONFIG ? fake::number("fp64", 63)
+                                                                    : 0);
   if (name == CL_DEVICE_NAME || name == CL_DEVICE_VENDOR || name == CL_DEVICE_VERSION) {
-    bytes = name == CL_DEVICE_NAME ? "Fake Radeon" : name == CL_DEVICE_VENDOR ? "Advanced Micro Devices, Inc." : "OpenCL 1.2";
+    bytes = name == CL_DEVICE_NAME     ? "Fake Radeon"
+            : name == CL_DEVICE_VENDOR ? "Advanced Micro Devices, Inc."
+                                       : "OpenCL 1.2";
   }
   return name == CL_DEVICE_MAX_SAMPLERS ? CL_OUT_OF_RESOURCES : give(bytes, room, out, size);
 }
@@ -64,12 +71,16 @@ cl_int list(Handle* handles, cl_uint* count) {
 void fill_table() {
   table.clGetPlatformInfo = platform_info;
   table.clGetDeviceInfo = device_info;
-  table.clGetDeviceIDs = [](auto, auto, auto, cl_device_id* devices, cl_uint* count) { return fake::number("no_cl_device") != 0 ? CL_DEVICE_NOT_FOUND : list(devices, count); };
+  table.clGetDeviceIDs = [](auto, auto, auto, cl_device_id* devices, cl_uint* count) {
+    return fake::number("no_cl_device") != 0 ? CL_DEVICE_NOT_FOUND : list(devices, count);
+  };
   table.clCreateContext = [](auto, auto, auto, auto, auto, cl_int* code) { return handle<cl_context>(code); };
   table.clCreateCommandQueue = [](auto, auto, auto, cl_int* code) { return handle<cl_command_queue>(code); };
   table.clCreateProgramWithSource = [](auto, auto, auto, auto, cl_int* code) { return handle<cl_program>(code); };
   table.clBuildProgram = [](auto...) { return fake::answer("clBuildProgram"); };
-  table.clGetProgramBuildInfo = [](auto, auto, auto, std::size_t room, void* out, std::size_t* size) { return give("error: no code generator", room, out, size); };
+  table.clGetProgramBuildInfo = [](auto, auto, auto, std::size_t room, void* out, std::size_t* size) {
+    return give("error: no code generator", room, out, size);
+  };
   table.clCreateKernel = [](auto, auto, cl_int* code) { return handle<cl_kernel>(code); };
   table.clCreateBuffer = [](auto, auto, std::size_t bytes, void* values, cl_int* code) {
     buffer.assign(static_cast<cl_uint*>(values), static_cast<cl_uint*>(values) + bytes / sizeof(cl_uint));

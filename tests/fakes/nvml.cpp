@@ -48,7 +48,8 @@ int nvmlDeviceGetUUID(void* handle, char* text, unsigned size) {
   const int device = device_of(handle);
   std::string uuid = device >= k_instance ? "MIG-" : "GPU-";
   for (int i = 0; i < 16; ++i) {
-    uuid += std::string(i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "") + (device >= k_instance ? 'b' : 'a') + std::to_string(device % k_instance);
+    uuid += std::string(i == 4 || i == 6 || i == 8 || i == 10 ? "-" : "") + (device >= k_instance ? 'b' : 'a') +
+            std::to_string(device % k_instance);
   }
   std::snprintf(text, size, "%s", uuid.c_str());
   return 0;
@@ -87,7 +88,8 @@ int nvmlDeviceGetMigDeviceHandleByIndex(void* handle, int index, void** instance
 int nvmlDeviceGetTotalEccErrors(void* handle, int type, int /*counter*/, unsigned long long* count) {
   return give(handle, type == 1 ? "uncorrected" : "corrected", count);
 }
-int nvmlDeviceGetRemappedRows(void* handle, unsigned* /*corrected*/, unsigned* /*uncorrected*/, unsigned* pending, unsigned* failed) {
+int nvmlDeviceGetRemappedRows(void* handle, unsigned* /*corrected*/, unsigned* /*uncorrected*/, unsigned* pending,
+                              unsigned* failed) {
   give(handle, "remap_failed", failed);
   return give(handle, "remap_pending", pending);
 }

@@ -18,7 +18,8 @@ struct Workshop {
   explicit Workshop(std::string_view nvcc) {
     scratch.file("k.cu", k_kernel);
     scratch.folder("root/sys/bus/pci/devices");
-    variables = {{"PATH", cat(parent_path(real_nvcc(nvcc)), ":/usr/bin:/bin")}, {"GPU_DOCTOR_ROOT", scratch.path("root")}};
+    variables = {{"PATH", cat(parent_path(real_nvcc(nvcc)), ":/usr/bin:/bin")},
+                 {"GPU_DOCTOR_ROOT", scratch.path("root")}};
   }
 
   /// Makes plain `gcc` this compiler, as a conda environment or a module does.
@@ -27,7 +28,9 @@ struct Workshop {
     variables["PATH"] = cat(scratch.path("bin"), ':', variables["PATH"].value_or(""));
   }
 
-  Json check(std::string_view options = "") const { return report(words(cat("check --for build --timeout 120 ", options)), variables); }
+  Json check(std::string_view options = "") const {
+    return report(words(cat("check --for build --timeout 120 ", options)), variables);
+  }
   Run shell(const std::string& script) const { return run_shell(script, variables, scratch.path()); }
 
   Scratch scratch;
@@ -68,7 +71,8 @@ TEST_CASE("the fix wins over whichever variable selected the bad compiler, and k
   const bool takes_flags = name != "NVCC_CCBIN";
   Workshop shop(takes_flags ? "12.4.99" : "12.9.86");
   shop.variables[name] = takes_flags ? cat("-DKEPT -ccbin ", real_gcc("14.3.0")) : real_gcc("9.5.0");
-  shop.scratch.file("k.cu", cat("#if __cplusplus < 202002L || ", takes_flags ? "!defined(KEPT)" : "0", "\n#error lost\n#endif\n", k_kernel));
+  shop.scratch.file("k.cu", cat("#if __cplusplus < 202002L || ", takes_flags ? "!defined(KEPT)" : "0",
+                                "\n#error lost\n#endif\n", k_kernel));
   const std::string build = "nvcc -arch=sm_80 -std=c++20 -c k.cu";
   REQUIRE(shop.shell(build).code != 0);
   const auto cause = finding(shop.check("--arch sm_80 --std 20"), takes_flags ? "host.too-new" : "host.too-old");
@@ -94,13 +98,16 @@ TEST_CASE("a configured CMake folder is judged by its cache, and the fix repairs
   // This pair configures, and then drops -std=c++20. The flag is given to the target, as projects do.
   Workshop shop("12.9.86");
   shop.scratch.file("k.cu", cat("#if __cplusplus < 202002L || !defined(KEPT)\n#error lost\n#endif\n", k_kernel));
-  shop.scratch.file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(k CUDA)\nadd_library(k OBJECT k.cu)\n"
-                                      "target_compile_options(k PRIVATE -std=c++20 -D${MINE})\n");
-  const auto configured = shop.shell(cat("CUDAHOSTCXX=", quote(real_gcc("9.5.0")), " cmake -S . -B 'my build' -DMINE=KEPT -DCMAKE_CUDA_ARCHITECTURES=80"));
+  shop.scratch.file("CMakeLists.txt",
+                    "cmake_minimum_required(VERSION 3.20)\nproject(k CUDA)\nadd_library(k OBJECT k.cu)\n"
+                    "target_compile_options(k PRIVATE -std=c++20 -D${MINE})\n");
+  const auto configured = shop.shell(cat("CUDAHOSTCXX=", quote(real_gcc("9.5.0")),
+                                         " cmake -S . -B 'my build' -DMINE=KEPT -DCMAKE_CUDA_ARCHITECTURES=80"));
   INFO(configured.out << configured.err);
   REQUIRE(configured.code == 0);
   REQUIRE(shop.shell("cmake --build 'my build'").code != 0);
-  const auto cause = finding(shop.check(cat("--std 20 --build-dir ", quote(shop.scratch.path("my build")))), "host.too-old");
+  const auto cause =
+      finding(shop.check(cat("--std 20 --build-dir ", quote(shop.scratch.path("my build")))), "host.too-old");
   CHECK_THAT(dump_json(cause["evidence"]), Catch::Contains("the CMake cache"));
   CHECK(cause["fixes"][0]["verified"] == "ran");
   CHECK(shop.shell(first_fix(cause) + "cmake --build 'my build'").code == 0);
@@ -111,7 +118,8 @@ TEST_CASE("a folder whose first configure failed is repaired too", "[live]") {
     return;
   }
   Workshop shop("12.4.99");
-  shop.scratch.file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.20)\nproject(k CUDA)\nadd_library(k OBJECT k.cu)\n");
+  shop.scratch.file("CMakeLists.txt",
+                    "cmake_minimum_required(VERSION 3.20)\nproject(k CUDA)\nadd_library(k OBJECT k.cu)\n");
   REQUIRE(shop.shell(cat("cmake -S . -B b -DCMAKE_CUDA_HOST_COMPILER=", quote(real_gcc("14.3.0")))).code != 0);
   const auto cause = finding(shop.check(cat("--build-dir ", quote(shop.scratch.path("b")))), "host.too-new");
   CHECK(shop.shell(first_fix(cause) + "cmake --build b").code == 0);
@@ -135,7 +143,8 @@ TEST_CASE("a toolkit that is installed elsewhere is found and selected", "[live]
     CHECK(shop.shell(first_fix(cause) + "nvcc -arch=sm_61 --dryrun k.cu").code == 0);
   }
   SECTION("when it is asked for by version") {
-    CHECK_THAT(dump_json(shop.check("--quick --cuda 12.9 --arch sm_80")["checks"]), Catch::Contains("CUDA 12.9 with gcc"));
+    CHECK_THAT(dump_json(shop.check("--quick --cuda 12.9 --arch sm_80")["checks"]),
+               Catch::Contains("CUDA 12.9 with gcc"));
     CHECK(problems(shop.check("--cuda 11.8")) == Strings{"fail toolkit.missing"});
   }
 }
@@ -172,7 +181,8 @@ TEST_CASE("--source compiles the user's own file", "[live]") {
   const auto good = shop.scratch.file("my kernel.cu", "__global__ void k() {}\n");
   const auto bad = shop.scratch.file("bad.cu", "#include <no_such_header.h>\n");
   CHECK(shop.check(cat("--source ", quote(good)))["verdict"] == "pass");
-  CHECK_THAT(dump_json(finding(shop.check(cat("--source ", bad)), "toolkit.compile-failed")), Catch::Contains("no_such_header.h"));
+  CHECK_THAT(dump_json(finding(shop.check(cat("--source ", bad)), "toolkit.compile-failed")),
+             Catch::Contains("no_such_header.h"));
 }
 
 TEST_CASE("an nvcc that is reached through a link is called broken, not blamed on the compiler", "[live]") {
@@ -191,8 +201,10 @@ TEST_CASE("info --toolchains sets every toolkit against every compiler", "[live]
   }
   Workshop shop("12.4.99");
   shop.variables["HOME"] = shop.scratch.path();
-  shop.scratch.file(".conda/environments.txt", cat(toolchain_folder("nvcc-12.9.86"), "\r\n", toolchain_folder("gcc-14.3.0"), "\r\n"));
-  shop.scratch.file("modules/cuda/13.2.lua", cat("prepend_path(\"PATH\", \"", parent_path(real_nvcc("13.2.51")), "\")\n"));
+  shop.scratch.file(".conda/environments.txt",
+                    cat(toolchain_folder("nvcc-12.9.86"), "\r\n", toolchain_folder("gcc-14.3.0"), "\r\n"));
+  shop.scratch.file("modules/cuda/13.2.lua",
+                    cat("prepend_path(\"PATH\", \"", parent_path(real_nvcc("13.2.51")), "\")\n"));
   shop.variables["MODULEPATH"] = shop.scratch.path("modules");
   shop.variables["NVCC_PREPEND_FLAGS"] = cat("-ccbin=", real_gcc("14.3.0"));
   const auto grid = doctor({"info", "--toolchains", "--format=json"}, shop.variables).json();
@@ -202,7 +214,9 @@ TEST_CASE("info --toolchains sets every toolkit against every compiler", "[live]
       with_gcc_14[pair["nvcc"]] = cat(pair["status"].get<std::string>(), pair["active"] == true ? ", active" : "");
     }
   }
-  CHECK(with_gcc_14 == std::map<std::string, std::string>{{real_nvcc("12.4.99"), "fail, active"}, {real_nvcc("12.9.86"), "pass"}, {real_nvcc("13.2.51"), "pass"}});
+  CHECK(with_gcc_14 == std::map<std::string, std::string>{{real_nvcc("12.4.99"), "fail, active"},
+                                                          {real_nvcc("12.9.86"), "pass"},
+                                                          {real_nvcc("13.2.51"), "pass"}});
   CHECK_THAT(doctor({"info", "--toolchains"}, shop.variables).out, Catch::Contains("NVCC_PREPEND_FLAGS"));
 }
 

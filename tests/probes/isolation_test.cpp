@@ -46,7 +46,8 @@ TEST_CASE("Ctrl-C ends the workers and removes the temporary files", "[probes]")
   machine.library("cuda").fake(cat("cuInit=fork pids=", pids));
   machine.toolchain("12.4.131", "12.2.0", cat("echo $$ >>", pids, "; exec /bin/sleep 60"));
   // The shell becomes gpu-doctor, and its background job interrupts it once all three children hang.
-  machine.before(cat("(until [ \"$(/usr/bin/wc -l <", pids, ")\" = 3 ]; do /bin/sleep 0.1; done; kill -INT $$) 2>/dev/null &"));
+  machine.before(
+      cat("(until [ \"$(/usr/bin/wc -l <", pids, ")\" = 3 ]; do /bin/sleep 0.1; done; kill -INT $$) 2>/dev/null &"));
   const auto run = machine.run("check --arch sm_80");
   CHECK(run.code == 128 + 2);
   CHECK(run.seconds < 20);
@@ -73,7 +74,8 @@ TEST_CASE("trouble with the machine is never blamed on the toolkit", "[probes]")
     reason = "TMPDIR";
   }
   SECTION("a full disk") {
-    machine.toolchain("12.4.131", "12.2.0", "echo 'fatal error: error writing to x.ii: No space left on device'; exit 1");
+    machine.toolchain("12.4.131", "12.2.0",
+                      "echo 'fatal error: error writing to x.ii: No space left on device'; exit 1");
     reason = "No space left";
   }
   const auto found = machine.check("--for build --timeout 2");
@@ -128,7 +130,8 @@ TEST_CASE("a trial outranks the table, but clears only the bugs that it could ha
   CHECK(machine.toolchain("12.4.131", "14.2.0").check("--for build")["verdict"] == "pass");
   CHECK(machine.toolchain("99.1.5", "21.1.0").check("--for build")["verdict"] == "pass");
   CHECK(machine.check("--for build --quick")["verdict"] == "unknown");
-  CHECK(problems(machine.toolchain("8.0.61", "4.9.2").check("--for build --flags=-G")) == Strings{"fail flags.device-debug"});
+  CHECK(problems(machine.toolchain("8.0.61", "4.9.2").check("--for build --flags=-G")) ==
+        Strings{"fail flags.device-debug"});
 }
 
 TEST_CASE("a recorded trial counts only for the flags that it used", "[probes]") {
@@ -157,7 +160,9 @@ TEST_CASE("the program links only the C and C++ runtimes, and has no RPATH", "[p
     CAPTURE(line);
     CHECK_FALSE((contains(line, "RPATH") || contains(line, "RUNPATH")));
     if (contains(line, "NEEDED")) {
-      CHECK(has(Strings{"libc", "libm", "libdl", "libpthread", "libstdc++", "libgcc_s", "libasan", "libubsan", "ld-linux-x86-64", "ld-linux-aarch64"}, before(after(line, "["), ".")));
+      CHECK(has(Strings{"libc", "libm", "libdl", "libpthread", "libstdc++", "libgcc_s", "libasan", "libubsan",
+                        "ld-linux-x86-64", "ld-linux-aarch64"},
+                before(after(line, "["), ".")));
     }
   }
 }

@@ -12,7 +12,8 @@ namespace gpu_doctor::test {
 
 Run run_command(const Strings& argv, const VariableChanges& variables, const std::string& folder) {
   const Scratch scratch;
-  Command command{{"/bin/sh", "-c", R"(exec "$@" >"$0/out" 2>"$0/err")", scratch.path()}, deadline_in(300), variables, folder};
+  Command command{
+      {"/bin/sh", "-c", R"(exec "$@" >"$0/out" 2>"$0/err")", scratch.path()}, deadline_in(300), variables, folder};
   extend(command.argv, argv);
   const auto nvcc = find_program("nvcc");
   command.variables.emplace("PATH", cat(nvcc ? cat(parent_path(*nvcc), ':') : "", "/usr/bin:/bin"));
@@ -20,7 +21,8 @@ Run run_command(const Strings& argv, const VariableChanges& variables, const std
   command.variables.emplace("HOME", scratch.path());
   command.variables.emplace("XDG_CACHE_HOME", build_path("tests/cache"));
   for (const auto& entry : all_variables()) {
-    for (const auto* prefix : {"CUDA", "NVCC", "NVIDIA", "OCL_", "CONDA", "VIRTUAL_ENV", "SLURM", "GITHUB", "MODULEPATH", "NO_COLOR", "LD_LIBRARY_PATH"}) {
+    for (const auto* prefix : {"CUDA", "NVCC", "NVIDIA", "OCL_", "CONDA", "VIRTUAL_ENV", "SLURM", "GITHUB",
+                               "MODULEPATH", "NO_COLOR", "LD_LIBRARY_PATH"}) {
       if (entry.first.starts_with(prefix)) {
         command.variables.emplace(entry.first, std::nullopt);
       }

@@ -26,7 +26,8 @@ Simulation::Simulation() {
 }
 
 Simulation& Simulation::pci(std::string_view ids, std::string_view driver) {
-  const auto folder = cat("/sys/bus/pci/devices/0000:", format_hex(static_cast<unsigned>(++m_pci_devices), 2), ":00.0/");
+  const auto folder =
+      cat("/sys/bus/pci/devices/0000:", format_hex(static_cast<unsigned>(++m_pci_devices), 2), ":00.0/");
   file(folder + "class", "0x030200\n").file(folder + "config", "\xDE\x10");
   file(folder + "vendor", cat("0x", ids.substr(0, 4), '\n')).file(folder + "device", cat("0x", ids.substr(5), '\n'));
   if (!driver.empty()) {
@@ -36,8 +37,12 @@ Simulation& Simulation::pci(std::string_view ids, std::string_view driver) {
 }
 
 Simulation& Simulation::module(std::string_view version, bool open) {
-  file("/proc/driver/nvidia/version", cat("NVRM version: NVIDIA UNIX ", open ? "Open Kernel Module for x86_64" : "x86_64 Kernel Module", "  ", version, "  Tue\nGCC version:  gcc version 13.3.0\n"));
-  return file("/proc/modules", "nvidia_uvm 1 0 - Live 0x0\nnvidia 1 1 - Live 0x0\n").file("/dev/nvidiactl").file("/dev/nvidia-uvm");
+  file("/proc/driver/nvidia/version",
+       cat("NVRM version: NVIDIA UNIX ", open ? "Open Kernel Module for x86_64" : "x86_64 Kernel Module", "  ", version,
+           "  Tue\nGCC version:  gcc version 13.3.0\n"));
+  return file("/proc/modules", "nvidia_uvm 1 0 - Live 0x0\nnvidia 1 1 - Live 0x0\n")
+      .file("/dev/nvidiactl")
+      .file("/dev/nvidia-uvm");
 }
 
 Simulation& Simulation::module_file(std::string_view version, std::string_view signer, std::string_view kernel) {
@@ -60,7 +65,11 @@ Simulation& Simulation::healthy(int gpus) {
   for (int i = 0; i < gpus; ++i) {
     pci("10de:2330");
   }
-  return module().library("cuda", "lib", "libcuda.so.580.95.05").library("nvml").library("cudart").fake(cat("count=", gpus));
+  return module()
+      .library("cuda", "lib", "libcuda.so.580.95.05")
+      .library("nvml")
+      .library("cudart")
+      .fake(cat("count=", gpus));
 }
 
 Simulation& Simulation::icd(std::string_view name, const std::string& library) {
@@ -102,12 +111,14 @@ Simulation& Simulation::before(std::string_view commands) {
   return *this;
 }
 
-Simulation& Simulation::toolchain(std::string_view nvcc_version, std::string_view gcc_version, std::string_view compile) {
+Simulation& Simulation::toolchain(std::string_view nvcc_version, std::string_view gcc_version,
+                                  std::string_view compile) {
   const auto nvcc = Version::parse(nvcc_version).value_or(Version());
   const auto gcc = Version::parse(gcc_version).value_or(Version());
-  scratch.script("bin/nvcc", cat("case \"$*\" in\n--version) echo 'Cuda compilation tools, release ", nvcc.prefix(2), ", V", nvcc,
-                                 "';;\n*--dryrun*|--help|--list-gpu-arch) ;;\n*) ", compile, ";;\nesac"));
-  scratch.script("bin/gcc", cat("printf '#define __GNUC__ ", gcc[0], "\\n#define __GNUC_MINOR__ ", gcc[1], "\\n#define __GNUC_PATCHLEVEL__ ", gcc[2], "\\n'"));
+  scratch.script("bin/nvcc", cat("case \"$*\" in\n--version) echo 'Cuda compilation tools, release ", nvcc.prefix(2),
+                                 ", V", nvcc, "';;\n*--dryrun*|--help|--list-gpu-arch) ;;\n*) ", compile, ";;\nesac"));
+  scratch.script("bin/gcc", cat("printf '#define __GNUC__ ", gcc[0], "\\n#define __GNUC_MINOR__ ", gcc[1],
+                                "\\n#define __GNUC_PATCHLEVEL__ ", gcc[2], "\\n'"));
   return *this;
 }
 
@@ -139,7 +150,9 @@ std::string Simulation::snapshot(std::string_view options, std::string_view name
 }
 
 bool skipped_without_opencl() {
-  return skipped(find_system_libraries("libOpenCL.so.1").empty() || !exists(build_path("tests/fakes/icd/libfake-opencl.so")), "needs the OpenCL loader and headers");
+  return skipped(
+      find_system_libraries("libOpenCL.so.1").empty() || !exists(build_path("tests/fakes/icd/libfake-opencl.so")),
+      "needs the OpenCL loader and headers");
 }
 
 bool skipped_with_a_real_driver() {

@@ -33,7 +33,8 @@ class Simulation {
   /// Runs these shell commands first, as for ulimit.
   Simulation& before(std::string_view commands);
   /// A script that answers as this nvcc, with this gcc, and whose compiles run `compile`.
-  Simulation& toolchain(std::string_view nvcc_version, std::string_view gcc_version, std::string_view compile = "exit 0");
+  Simulation& toolchain(std::string_view nvcc_version, std::string_view gcc_version,
+                        std::string_view compile = "exit 0");
 
   Run run(std::string_view command_line) const;
   /// The JSON report of `check OPTIONS`.

@@ -11,6 +11,7 @@ namespace {
 constexpr std::size_t k_gap_limit = 160;
 constexpr std::size_t k_text_limit = 64;
 constexpr std::size_t k_word_limit = 300;
+constexpr std::size_t k_filler_limit = 40;
 constexpr std::size_t k_part_limit = 28;
 // A break is a wrap only after a full line or a good part of a message. Else "USE_X: no" joins the next line.
 constexpr std::size_t k_full_line = 40;
@@ -20,6 +21,10 @@ constexpr std::string_view k_fillers[] = {" ",    ":",      "=",      "(",      
                                           "code", "number", "status", "result", "res", "failed", "err", "no."};
 
 constexpr std::uint32_t k_multiplier = 0x9E3779B1U;
+
+bool has_digit(std::string_view text) {
+  return std::any_of(text.begin(), text.end(), is_digit);
+}
 
 std::uint32_t add_key(std::uint32_t keys, char key) {
   return keys << 8U | static_cast<unsigned char>(key);
@@ -47,7 +52,19 @@ class Matcher::Walk {
 
   /// `at` is just past what led to `node`.
   void arrive(NodeId node, std::size_t at) {
-    const auto [first_end, holes, is_leaf] = m_matcher.m_nodes[node];
+    // Most nodes have one way on, and most text is plain.
+    for (auto next = at; m_matcher.m_nodes[node].only_key != 0 && next < m_text.size(); ++next) {
+      const auto byte = static_cast<unsigned char>(m_text[next]);
+      if (detail::k_folded[byte] == m_matcher.m_nodes[node].only_key && byte != '\\') {
+        ++node;
+        at = next + 1;
+      } else if (is_in_word(m_text[next])) {
+        return;
+      } else if (byte != ' ') {
+        break;
+      }
+    }
+    const auto [first_end, holes, is_leaf, only_key] = m_matcher.m_nodes[node];
     for (auto end = first_end; end != 0 && is_edge(at); end = m_matcher.m_next_end[end - 1]) {
       m_report({end - 1, m_start, at, m_holes});
     }
@@ -67,7 +84,8 @@ class Matcher::Walk {
     if (next_line == 0) {
       read(node, next);
     } else if (at - m_start >= k_good_part || at - line_start(m_text, at, k_full_line) == k_full_line) {
-      if (at - m_start > 1) {
+      // Many lines end in a message's first word, so after that alone only a prefix with a number is looked for.
+      if (at - m_start >= k_good_part || (at - m_start > 1 && has_digit(m_text.substr(next_line, k_good_part)))) {
         read_after_prefix(node, at, next_line);
       }
       read(node, next, true);
@@ -155,7 +173,10 @@ class Matcher::Walk {
   }
 
   std::size_t end_of_filler(std::size_t at) const {
-    const auto text = lower(m_text.substr(at, k_text_limit));
+    if (!has_digit(m_text.substr(at, k_filler_limit))) {
+      return at;
+    }
+    const auto text = lower(m_text.substr(at, k_filler_limit));
     std::string_view rest = text;
     while (std::any_of(std::begin(k_fillers), std::end(k_fillers), [&](auto word) { return consume(rest, word); })) {
     }
@@ -205,6 +226,8 @@ Matcher::Matcher(const std::vector<Pattern>& patterns, const std::function<bool(
       auto& edge = m_edges[slot(node, key)];
       if (edge.to == 0) {
         edge = {add_key(node, key), static_cast<NodeId>(m_nodes.size())};
+        const bool is_only = m_nodes[node].is_leaf && m_nodes[node].first_end == 0 && edge.to == node + 1;
+        m_nodes[node].only_key = is_only && !is_hole(key) ? key : '\0';
         m_nodes.emplace_back();
       }
       if (is_hole(key)) {
@@ -213,6 +236,7 @@ Matcher::Matcher(const std::vector<Pattern>& patterns, const std::function<bool(
       m_nodes[node].is_leaf = false;
       node = edge.to;
     }
+    m_nodes[node].only_key = 0;
     m_openings.add(pattern.keys);
     m_next_end[index] = std::exchange(m_nodes[node].first_end, static_cast<std::uint32_t>(index + 1));
   }

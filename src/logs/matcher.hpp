@@ -42,6 +42,7 @@ class Matcher {
     std::uint32_t first_end = 0;  ///< one more than the index of a pattern that ends here
     std::uint16_t holes = 0;      ///< bit `Hole` is set where that hole follows
     bool is_leaf = true;
+    char only_key = 0;  ///< set if nothing ends here and only this character follows, which leads to the next node
   };
   struct Edge {
     std::uint32_t from_and_key = 0;

@@ -16,7 +16,7 @@ constexpr std::size_t k_columns = 128;
 constexpr std::uint8_t k_blank = 0;
 constexpr std::uint8_t k_hard = 1;  ///< a line break, or what takes more than a table to fold
 constexpr std::size_t k_glance = 4;
-constexpr std::size_t k_opening_length = 12;
+constexpr std::size_t k_opening_length = 16;
 
 constexpr std::array<std::uint8_t, 256> k_column = [] {
   std::array<std::uint8_t, 256> table{};
@@ -67,8 +67,11 @@ void Openings::add(std::string_view keys) {
 
 std::size_t Openings::run(std::string_view text) const {
   std::size_t state = k_first;
-  for (std::size_t at = 0; at < text.size() && state >= k_first; ++at) {
-    state = m_next[state * k_columns + column(text[at])];
+  for (std::size_t at = 0; at < text.size() && state >= k_first;) {
+    const bool needs_folding = column(text[at]) == k_hard && text[at] != '\n';
+    const auto [key, length] = needs_folding ? fold_sequence(text.substr(at)) : Folded{text[at], 1};
+    state = m_next[state * k_columns + column(key)];
+    at += length;
   }
   return state;
 }
@@ -82,7 +85,7 @@ std::vector<std::size_t> Openings::find(std::string_view text, std::size_t from,
   for (auto at = from; at < to; ++at) {
     const bool in_word = is_in_word(text[at]);
     places[count] = at;
-    count += static_cast<std::size_t>(!(in_word & follows_word) & (text[at] != ' '));
+    count += static_cast<std::size_t>(!(in_word & follows_word) & (static_cast<signed char>(text[at]) > ' '));
     // A word also starts after the \n of a message that was quoted.
     follows_word = in_word & !(follows_backslash & (text[at] == 'n'));
     follows_backslash = text[at] == '\\';

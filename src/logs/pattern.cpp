@@ -110,8 +110,10 @@ Result<std::vector<Pattern>> parse_pattern(std::string_view source, const Terms&
   if (auto problem = expand({}, source, terms, patterns); !problem.empty()) {
     return Error{std::move(problem)};
   }
-  if (find_first(patterns, [](const Pattern& pattern) { return pattern.keys.empty(); }) != nullptr) {
-    return Error{"a pattern cannot be empty"};
+  if (find_first(patterns, [](const Pattern& pattern) {
+        return pattern.keys.empty() || static_cast<signed char>(pattern.keys[0]) < 0;
+      }) != nullptr) {
+    return Error{"a pattern must start with an ASCII character"};
   }
   return patterns;
 }

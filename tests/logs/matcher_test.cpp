@@ -79,7 +79,7 @@ TEST_CASE("a faulty pattern says what is wrong", "[logs]") {
   CHECK(parse_pattern("a {verison}").error().message == "unknown hole {verison}");
   CHECK(parse_pattern("a {b|c").error().message == "a brace is not closed");
   CHECK(parse_pattern("{word} a").error().message == "a pattern cannot start with a hole");
-  CHECK(parse_pattern("{a|}").error().message == "a pattern cannot be empty");
+  CHECK(parse_pattern("{a|}").error().message == "a pattern must start with an ASCII character");
 }
 
 TEST_CASE("bytes decode alike however they are cut into pieces", "[logs]") {

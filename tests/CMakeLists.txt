@@ -21,4 +21,6 @@ file(CONFIGURE OUTPUT nothing.cpp CONTENT "int main() {}\n")
 add_executable(core-links-alone ${CMAKE_CURRENT_BINARY_DIR}/nothing.cpp)
 target_link_libraries(core-links-alone PRIVATE gpu_doctor_core)
 
-add_test(NAME tests COMMAND gpu-doctor-tests)
+# The live tests wait for real compilers. They run alone, so that they cannot make another test miss a deadline.
+add_test(NAME quick COMMAND gpu-doctor-tests ~[live])
+add_test(NAME live COMMAND gpu-doctor-tests [live])

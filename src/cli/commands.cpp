@@ -17,8 +17,17 @@ std::span<const CommandRow> command_table() {
        run_query},
       {"explain", "[FILE]", "name the cause in an error log (standard input without FILE)",
        "explain build.log\nexplain --log-only ci.log\nexplain --from node1.json job.log", true, run_explain},
+      {"info", "", "print every property of every CUDA and OpenCL device",
+       "info\ninfo --device 0 --verbose\ninfo --toolchains", false, run_info},
       {"snapshot", "", "write the probed facts as JSON, for --from", "snapshot --label node1 --output node1.json",
        false, run_snapshot},
+      {"diff", "A B", "show what differs between two snapshots", "diff yesterday.json today.json", false, run_diff},
+      {"matrix", "", "print the compatibility tables", "matrix --cuda 12.4\nmatrix --gpu V100 --host-compiler gcc-14",
+       false, run_matrix},
+      {"rules", "[ID]", "list the findings, or print one's meaning, fixes and sources",
+       "rules host.too-new\nrules --verbose", false, run_rules},
+      {"generate", "KIND", "print the man page, or completions for bash, zsh, fish or powershell", "generate bash",
+       false, run_generate},
   };
   return k_commands;
 }

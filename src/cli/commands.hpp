@@ -37,6 +37,6 @@ int run_snapshot(const Options& options);
 int run_diff(const Options& options);
 int run_matrix(const Options& options);
 int run_rules(const Options& options);
-int run_manual(const Options& options);
+int run_generate(const Options& options);
 
 }  // namespace gpu_doctor

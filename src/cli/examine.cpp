@@ -108,7 +108,7 @@ Plan plan_from(const Options& options, const Matrix& matrix) {
   if (plan.described) {
     plan.gpus = plan.gpus && !(plan.described->gpus && (plan.described->driver || !options.target.empty()));
     plan.depth = CudaDepth::devices;
-    plan.toolkit_libraries = false;
+    plan.runtime = plan.nvrtc = false;
   }
   return plan;
 }

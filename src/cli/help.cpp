@@ -1,9 +1,17 @@
 #include "cli/help.hpp"
 
 #include "cli/option_table.hpp"
-#include "report/table.hpp"
 
 namespace gpu_doctor {
+
+Table exit_code_table() {
+  return {"Exit codes",
+          {},
+          {{"0", "pass, or only warnings"},
+           {"1", "fail"},
+           {"2", "bad usage or unreadable input"},
+           {"3", "nothing failed, but something could not be decided"}}};
+}
 
 std::string help_text(const CommandRow* command) {
   Table commands{"Commands"};
@@ -23,12 +31,7 @@ std::string help_text(const CommandRow* command) {
                               std::string(row.help)});
     }
   }
-  const Table codes{"Exit codes",
-                    {},
-                    {{"0", "pass, or only warnings"},
-                     {"1", "fail"},
-                     {"2", "bad usage or unreadable input"},
-                     {"3", "nothing failed, but something could not be decided"}}};
+  const auto codes = exit_code_table();
   if (command == nullptr) {
     return cat("gpu-doctor says whether this machine can build and run GPU code, and what to fix.\n\n",
                "Usage: gpu-doctor [COMMAND] [OPTIONS]\n\n",

@@ -23,6 +23,14 @@ std::string error_name(std::string_view api, int code) {
   return error != nullptr ? cat(error->name, " (", code, ')') : cat("error ", code);
 }
 
+bool is_toolkit_call(std::string_view call) {
+  // Where several threads stopped, one that is in the driver decides.
+  const auto calls = split(replace_all(call, " and ", "\n"), "\n");
+  return std::all_of(calls.begin(), calls.end(), [](const std::string& it) {
+    return contains(it, "nvrtc") || contains(it, "cudart") || it.starts_with("cuda");
+  });
+}
+
 std::string describe_outcome(const Outcome& outcome) {
   if (outcome.call.empty()) {
     return outcome.wrong ? outcome.detail : "passed";

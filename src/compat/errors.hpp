@@ -14,4 +14,7 @@ std::string error_name(std::string_view api, int code);
 /// "cuInit returned CUDA_ERROR_NO_DEVICE (100)", or what was wrong with the values. The call's name tells its API.
 std::string describe_outcome(const Outcome& outcome);
 
+/// Whether a call, or the loading of a library, belongs to NVRTC or the runtime rather than to the driver.
+bool is_toolkit_call(std::string_view call);
+
 }  // namespace gpu_doctor

@@ -51,7 +51,7 @@ void describe_installation(Subject& root, const Hardware& hardware) {
 
 void describe_interruption(Subject& root, const Snapshot& snapshot) {
   const auto& stopped = snapshot.cuda.interruption;
-  const bool in_toolkit = stopped && (contains(stopped->call, "nvrtc") || contains(stopped->call, "cudart"));
+  const bool in_toolkit = stopped && is_toolkit_call(stopped->call);
   const auto of_driver = stopped && !in_toolkit       ? stopped
                          : snapshot.nvml.interruption ? snapshot.nvml.interruption
                          : in_toolkit                 ? Absent{}

@@ -1,6 +1,7 @@
 #include "probes/cuda.hpp"
 
 #include "base/path.hpp"
+#include "compat/errors.hpp"
 #include "platform/files.hpp"
 #include "probes/libraries.hpp"
 #include "probes/worker.hpp"
@@ -51,10 +52,10 @@ std::string uuid_text(std::string_view bytes) {
 
 Cuda probe_cuda(const ProbeContext& context, const CudaJob& job) {
   const auto names = library_names();
-  const bool tries = job.tries_toolkit_libraries;
+
   WorkerJob worker{{"CUDA", cat(static_cast<int>(job.depth)), job.device,
-                    tries ? library_choices(job.toolkit_root, names.nvrtc_patterns, names.nvrtc) : "",
-                    tries ? library_choices(job.toolkit_root, names.cudart_patterns, names.cudart) : ""},
+                    job.tries_nvrtc ? library_choices(job.toolkit_root, names.nvrtc_patterns, names.nvrtc) : "",
+                    job.tries_runtime ? library_choices(job.toolkit_root, names.cudart_patterns, names.cudart) : ""},
                    deadline_in(context.timeout_seconds + job.extra_seconds)};
   // The JIT really runs and writes nothing, and one work queue makes a context in half the time. The two PTX
   // variables are judged by rules of their own, so that they cannot pass for a broken GPU.
@@ -73,7 +74,13 @@ Cuda probe_cuda(const ProbeContext& context, const CudaJob& job) {
   const auto result = run_worker(context, worker);
   auto cuda = result.part<Cuda>();
   cuda.interruption = result.interruption;
-  if (!cuda.interruption.is_absent()) {
+  // A toolkit library that crashes says nothing about the GPUs, so they get another turn without it.
+  if (cuda.interruption && !cuda.interruption->hung && (job.tries_nvrtc || job.tries_runtime) &&
+      is_toolkit_call(cuda.interruption->call)) {
+    const auto again = probe_cuda(context, {job.depth, job.device, "", false, false, job.extra_seconds});
+    cuda.devices = again.devices;
+    cuda.interruption = again.interruption.is_absent() ? cuda.interruption : again.interruption;
+  } else if (!cuda.interruption.is_absent()) {
     mark_unfinished(cuda, job);
   }
   if (!told) {

@@ -11,7 +11,8 @@ struct CudaJob {
   CudaDepth depth = CudaDepth::kernels;
   std::string device;        ///< test only this one, as --device names it
   std::string toolkit_root;  ///< where NVRTC and the runtime come from; empty to ask the loader
-  bool tries_toolkit_libraries = true;
+  bool tries_runtime = true;
+  bool tries_nvrtc = true;
   double extra_seconds = 0;  ///< added to the deadline
   /// Called with each partial result, from the probe's thread.
   std::function<void(const Cuda&)> on_devices;

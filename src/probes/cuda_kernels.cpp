@@ -68,12 +68,16 @@ NvrtcBuild compile_scramble(const NvrtcApi& api, const Fact<Version>& capability
   const bool makes_cubin = capability && api.nvrtcGetCUBIN;
   const auto option =
       cat("--gpu-architecture=", Target{Target::for_capability(capability.value_or({})).number, 0, !makes_cubin});
-  const char* options = option.c_str();
+  std::vector<const char*> options(capability ? 1 : 0, option.c_str());
+  // From 12.9 on NVRTC starts the driver for its cache, and would then fail along with a broken one.
+  if (int major = 0, minor = 0; api.nvrtcVersion(&major, &minor) == 0 && Version{major, minor}.at_least({12, 9})) {
+    options.push_back("--no-cache");
+  }
   void* program = nullptr;
   Steps steps;
   steps(api.nvrtcCreateProgram, &program, embedded_file("src/probes/kernels/scramble.cu").data(), "scramble.cu", 0,
         nullptr, nullptr);
-  steps(api.nvrtcCompileProgram, program, capability ? 1 : 0, &options);
+  steps(api.nvrtcCompileProgram, program, static_cast<int>(options.size()), options.data());
   NvrtcBuild build;
   build.ptx = fetch(steps, program, api.nvrtcGetPTXSize, api.nvrtcGetPTX);
   build.cubin = makes_cubin ? fetch(steps, program, api.nvrtcGetCUBINSize, api.nvrtcGetCUBIN) : "";

@@ -64,8 +64,8 @@ class Prober {
 
  private:
   CudaJob cuda_job(const std::string& nvcc) {
-    CudaJob job{m_plan.depth, m_case.request.device, nvcc.empty() ? "" : toolkit_root(real_path(nvcc)),
-                m_plan.toolkit_libraries};
+    CudaJob job{m_plan.depth, m_case.request.device, nvcc.empty() ? "" : toolkit_root(real_path(nvcc)), m_plan.runtime,
+                m_plan.nvrtc};
     // A wrapper script in /usr/local/bin lies in no toolkit.
     if (!is_folder(job.toolkit_root + "/nvvm") && !is_folder(job.toolkit_root + "/targets")) {
       job.toolkit_root.clear();
@@ -207,7 +207,7 @@ Plan plan_for(const Request& request, Effort effort) {
   plan.depth = !runs || !thorough       ? CudaDepth::devices
                : effort == Effort::deep ? CudaDepth::measurements
                                         : CudaDepth::kernels;
-  plan.toolkit_libraries = thorough && (wants("run") || wants("build"));
+  plan.runtime = plan.nvrtc = thorough && (wants("run") || wants("build"));
   plan.opencl = wants("opencl") || requires_any({"opencl"});
   plan.opencl_kernels = plan.opencl && thorough;
   plan.python = !request.names_purposes() || !request.frameworks.empty();

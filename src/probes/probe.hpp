@@ -13,7 +13,8 @@ enum class Effort { quick, normal, deep };
 struct Plan {
   bool gpus = false;  ///< the driver API and NVML
   CudaDepth depth = CudaDepth::devices;
-  bool toolkit_libraries = false;  ///< NVRTC and the runtime
+  bool runtime = false;  ///< whether the toolkit's runtime accepts the driver
+  bool nvrtc = false;
   bool toolchain = false;
   bool trial = false;
   bool inventory = false;

@@ -40,6 +40,14 @@ TEST_CASE("a misbehaving libcuda gives one report that names the call", "[probes
   CHECK(problems(report({"check", "--from", machine.snapshot("--timeout 1")})) == Strings{cat("fail ", id)});
 }
 
+TEST_CASE("a toolkit library that crashes is not blamed on the driver, and the GPU is still tested", "[probes]") {
+  Simulation machine;
+  const auto found = machine.healthy().fake("cudaGetDeviceCount=segfault").check("--for run");
+  CHECK(found["verdict"] == "pass");
+  CHECK_THAT(finding(found, "toolkit.broken")["message"], Catch::Contains("cudaGetDeviceCount"));
+  CHECK_THAT(dump_json(found["checks"]), Catch::Contains("ran and checked"));
+}
+
 TEST_CASE("Ctrl-C ends the workers and removes the temporary files", "[probes]") {
   Simulation machine;
   const auto pids = machine.scratch.path("pids");

@@ -48,6 +48,8 @@ gpu_doctor_compile_by_folder(gpu_doctor_system)
 add_executable(gpu-doctor src/main.cpp)
 target_link_libraries(gpu-doctor PRIVATE gpu_doctor_system gpu_doctor_core)
 
+include(cmake/Install.cmake)
+
 if(GPU_DOCTOR_TESTS)
   enable_testing()
   add_subdirectory(tests)

@@ -19,6 +19,12 @@ std::span<const CommandRow> command_table() {
        "explain build.log\nexplain --log-only ci.log\nexplain --from node1.json job.log", true, run_explain},
       {"info", "", "print every property of every CUDA and OpenCL device",
        "info\ninfo --device 0 --verbose\ninfo --toolchains", false, run_info},
+      {"recommend", "PACKAGE...", "say which build of a framework to install",
+       "recommend torch torchvision\nrecommend jax --gpu V100 --driver 535 --installer uv\nrecommend torch --get "
+       "index_url",
+       true, run_recommend},
+      {"inspect", "FILE...", "say which GPUs a program, library or wheel has code for",
+       "inspect libtorch_cuda.so\ninspect kernels.whl --gpu \"RTX 4090\"", true, run_inspect},
       {"snapshot", "", "write the probed facts as JSON, for --from", "snapshot --label node1 --output node1.json",
        false, run_snapshot},
       {"diff", "A B", "show what differs between two snapshots", "diff yesterday.json today.json", false, run_diff},

@@ -3,12 +3,12 @@
 #include <array>
 
 #include "base/result.hpp"
+#include "frameworks/spec.hpp"
 
 namespace gpu_doctor {
 namespace {
 
 constexpr std::string_view k_formats = "text json markdown junit github";
-constexpr std::string_view k_frameworks = "torch jax tensorflow cupy pycuda numba onnxruntime-gpu triton vllm";
 
 std::size_t index_in(std::string_view choices, std::string_view value) {
   const auto words = split(choices, " ");
@@ -37,10 +37,8 @@ void add_purposes(Options& options, const std::string& list) {
   }
   for (const auto& entry : entries) {
     const bool is_purpose = entry == "run" || entry == "build" || entry == "opencl";
-    const auto frameworks = split(k_frameworks, " ");
-    if (!is_purpose &&
-        find_first(frameworks, [&](const std::string& it) { return entry.starts_with(it); }) == nullptr) {
-      throw UsageError(cat("expected run, build, opencl or one of ", join(frameworks, ", ")));
+    if (!is_purpose) {
+      Spec::parse(entry);
     }
     add_once(is_purpose ? options.request.purposes : options.request.frameworks, entry);
   }
@@ -153,11 +151,11 @@ constexpr OptionRow k_options[] = {
      [](Options& options, const std::string& value) { extend(options.ignored, split(lower(value), ", ")); }},
     {"toolchains", "", "info", "print installed toolkits against installed host compilers", set<&Options::toolchains>},
     {"log-only", "", "explain", "do not examine this machine to choose between causes", set<&Options::log_only>},
-    {"installer", "X", "recommend", "whose command to print: pip (default) or uv",
+    {"installer", "X", "recommend", "whose command to print: pip, or uv (default: the environment's)",
      [](Options& options, const std::string& value) { options.installer = one_of("pip uv", value); }, "pip uv"},
     {"allow-cpu", "", "recommend", "accept a CPU build", set<&Options::allow_cpu>},
     {"get", "KEY", "recommend", "print one value of the recommendation and nothing else", set<&Options::get>,
-     "version variant index_url packages argv reason"},
+     "version variant index_url packages argv command uninstall_argv reason rejected"},
     {"timeout", "SECONDS", "check snapshot info recommend explain", "the deadline of each probe (default 30)",
      set_timeout},
     {"fail-on", "X", k_judges, "the mildest verdict that exits non-zero: warn, unknown (default) or fail",

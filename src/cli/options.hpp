@@ -32,7 +32,7 @@ struct Options {
 
   bool toolchains = false;
   bool log_only = false;
-  std::string installer = "pip";
+  std::string installer;
   bool allow_cpu = false;
   std::string get;
 

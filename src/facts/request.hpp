@@ -21,6 +21,10 @@ struct Request {
   std::string device;
 
   bool names_purposes() const { return !purposes.empty() || !frameworks.empty(); }
+  /// PyCUDA runs nvcc whenever a program starts.
+  bool runs_nvcc() const {
+    return find_first(frameworks, [](const std::string& it) { return it.starts_with("pycuda"); }) != nullptr;
+  }
   bool describes_build() const {
     return !cat(cuda, host_compiler, arch, standard, flags, build_system, build_dir, source).empty();
   }

@@ -3,6 +3,7 @@
 #include "base/json.hpp"
 #include "facts/cuda.hpp"
 #include "facts/opencl.hpp"
+#include "facts/python.hpp"
 #include "facts/request.hpp"
 #include "facts/system.hpp"
 #include "facts/toolchain.hpp"
@@ -44,6 +45,7 @@ struct Snapshot {
   Nvml nvml;
   Fact<Opencl> opencl;
   Toolchain toolchain;
+  Fact<Python> python;
   Fact<Described> described;
 
   static void fields(auto& self, auto&& visit) {
@@ -55,6 +57,7 @@ struct Snapshot {
     visit("nvml", self.nvml);
     visit("opencl", self.opencl);
     visit("toolchain", self.toolchain);
+    visit("python", self.python);
     visit("described", self.described);
   }
 };

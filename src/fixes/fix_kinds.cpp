@@ -1,5 +1,7 @@
 #include "fixes/fix_kinds.hpp"
 
+#include "frameworks/fixes.hpp"
+
 namespace gpu_doctor {
 
 std::span<const FixKind> fix_kinds() {
@@ -14,6 +16,11 @@ std::span<const FixKind> fix_kinds() {
       {"install-driver", "install a driver branch that supports every GPU", install_driver},
       {"install-forward-compat", "add NVIDIA's forward-compatibility library", install_forward_compat},
       {"drop-library-folder", "take the folder of the loaded libcuda off the loader's path", drop_library_folder},
+      {"install-framework-build", "install a build of the framework that works here", install_framework_build},
+      {"change-python", "use a Python for which a working build exists", change_python},
+      {"unshadow-libraries", "let the environment's own CUDA libraries win", unshadow_libraries},
+      {"expose-libraries", "put installed CUDA libraries on the loader's path", expose_libraries},
+      {"unset-framework-variable", "unset the variable that misleads the framework", unset_framework_variable},
   };
   return k_kinds;
 }

@@ -62,6 +62,10 @@ Needs derive_needs(const Machine& machine) {
   if (needs.covers("run") && (needs.covers("build") || !request.cuda.empty())) {
     needs.needs.emplace_back("run-built");
   }
+  if (request.runs_nvcc()) {
+    add_once(needs.needs, "build");
+    add_once(needs.needs, "run-built");
+  }
   if (!request.frameworks.empty()) {
     add_once(needs.needs, "run");
     needs.needs.emplace_back("framework");

@@ -1,6 +1,7 @@
 #include "judge/overview.hpp"
 
 #include "compat/errors.hpp"
+#include "frameworks/subjects.hpp"
 #include "judge/subjects.hpp"
 
 namespace gpu_doctor {
@@ -146,13 +147,10 @@ Check opencl_check(const Fact<Opencl>& opencl) {
 
 std::vector<Check> overview(const Machine& machine, const std::vector<Finding>& findings) {
   const auto& requirements = machine.request.requirements;
-  std::vector<Check> checks = {gpu_check(machine),
-                               driver_check(machine),
-                               kernel_check(machine),
-                               deep_check(machine),
-                               toolchain_check(machine),
-                               opencl_check(machine.snapshot.opencl),
-                               {"required", Status::pass, join(requirements, ", ")}};
+  std::vector<Check> checks = {gpu_check(machine),       driver_check(machine),
+                               kernel_check(machine),    deep_check(machine),
+                               toolchain_check(machine), opencl_check(machine.snapshot.opencl),
+                               python_check(machine),    {"required", Status::pass, join(requirements, ", ")}};
   for (const auto& finding : findings) {
     auto* check = find_first(checks, [&](const Check& it) { return it.area == finding.area; });
     check = check != nullptr ? check : &checks.emplace_back(Check{finding.area});

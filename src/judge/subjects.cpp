@@ -1,5 +1,7 @@
 #include "judge/subjects.hpp"
 
+#include "frameworks/subjects.hpp"
+
 namespace gpu_doctor {
 
 Subjects describe_subjects(const Machine& machine) {
@@ -11,6 +13,7 @@ Subjects describe_subjects(const Machine& machine) {
   add_gpu_subjects(subjects, root, machine);
   add_toolchain_subjects(subjects, root, machine);
   add_opencl_subjects(subjects, root, machine);
+  add_framework_subjects(subjects, root, machine);
   add_requirement_subjects(subjects, root, machine);
   return subjects;
 }
@@ -23,7 +26,10 @@ Subjects example_subjects() {
   example.snapshot.toolchain.toolkit = Toolkit();
   example.snapshot.opencl = Opencl{.run = {.platforms = {{.devices = {OpenclDevice()}}}}, .icds = {Icd()}};
   const Matrix matrix;
-  return describe_subjects(derive_machine(matrix, example));
+  const auto machine = derive_machine(matrix, example);
+  auto subjects = describe_subjects(machine);
+  add_framework_examples(subjects, subjects.front(), machine);
+  return subjects;
 }
 
 }  // namespace gpu_doctor

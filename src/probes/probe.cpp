@@ -9,6 +9,7 @@
 #include "probes/machine.hpp"
 #include "probes/nvml.hpp"
 #include "probes/opencl.hpp"
+#include "probes/python/probe.hpp"
 #include "probes/selection.hpp"
 #include "probes/tools.hpp"
 #include "probes/trial.hpp"
@@ -41,6 +42,14 @@ class Prober {
     m_cuda = start_if(m_plan.gpus, [this, job] { return probe_cuda(m_context, job); });
     m_nvml = start_if(m_plan.gpus, [this] { return probe_nvml(m_context); });
     m_opencl = start_if(m_plan.opencl, [this] { return Fact(probe_opencl(m_context, m_plan.opencl_kernels)); });
+    const auto python = start_if(m_plan.python, [this, request = m_case.request] {
+      const bool deep = m_plan.depth == CudaDepth::measurements;
+      // A framework that runs would disturb the measurements.
+      if (deep) {
+        m_cuda.wait();
+      }
+      return probe_python(request, m_context, deep);
+    });
     snapshot.system = probe_system(m_context);
     snapshot.hardware = probe_hardware();
     if (m_plan.toolchain) {
@@ -54,6 +63,7 @@ class Prober {
     snapshot.cuda = m_cuda.get();
     snapshot.nvml = m_nvml.get();
     snapshot.opencl = m_opencl.get();
+    snapshot.python = python.get();
     retry_exclusive_gpus(job);
     if (needs_installation()) {
       probe_installation(snapshot.hardware, m_context);
@@ -200,7 +210,7 @@ Plan plan_for(const Request& request, Effort effort) {
   const bool runs = wants("run") || !request.frameworks.empty() || requires_any({"gpus", "free-memory"});
   Plan plan;
   plan.toolchain = wants("build") || !request.frameworks.empty() || !request.cuda.empty() || requires_any({"toolkit"});
-  plan.trial = wants("build") && thorough;
+  plan.trial = (wants("build") || request.runs_nvcc()) && thorough;
   // A build takes its default targets from the GPUs.
   plan.gpus = runs || wants("build") || requires_any({"driver", "driver-cuda", "cc", "memory"}) ||
               (requires_any({"fp64"}) && !wants("opencl"));
@@ -210,7 +220,7 @@ Plan plan_for(const Request& request, Effort effort) {
   plan.runtime = plan.nvrtc = thorough && (wants("run") || wants("build"));
   plan.opencl = wants("opencl") || requires_any({"opencl"});
   plan.opencl_kernels = plan.opencl && thorough;
-  plan.python = !request.names_purposes() || !request.frameworks.empty();
+  plan.python = !request.names_purposes() || !request.frameworks.empty() || request.build_system == "torch";
   return plan;
 }
 

@@ -14,6 +14,8 @@ void place_target(Diagnosis& diagnosis, const Matrix& matrix) {
   const auto target = parsed<Target>(diagnosis.hit.values, "target");
   const auto* architecture = target ? matrix.architecture(target->capability()) : nullptr;
   if (architecture == nullptr) {
+    // Every target that was ever removed is in the matrix.
+    diagnosis.meaning.causes.resize(target ? 1 : diagnosis.meaning.causes.size());
     return;
   }
   const auto& from = target->suffix == 'a'   ? architecture->a_from
@@ -25,9 +27,11 @@ void place_target(Diagnosis& diagnosis, const Matrix& matrix) {
   const auto first = from.value_or(architecture->first_cuda);
   const auto& last = architecture->last_cuda;
   const auto cuda = parsed<Version>(diagnosis.hit.values, "cuda");
-  // A toolkit from before CUDA 5 is too rare to count as a candidate.
-  const bool may_be_too_new = first.at_least({5}) && !(cuda && last && !cuda->at_most(*last));
-  const bool is_too_new = !last || (cuda && !cuda->at_least(first));
+  // Some wordings come from a range of toolkits alone, and one from before CUDA 5 is too rare to count.
+  const auto oldest = parsed<Version>(diagnosis.hit.values, "oldest_cuda").value_or(Version{4, 2});
+  const bool may_be_too_new = !first.at_most(oldest) && !(cuda && last && !cuda->at_most(*last));
+  const auto newest = parsed<Version>(diagnosis.hit.values, "newest_cuda");
+  const bool is_too_new = !last || (newest && newest->at_most(*last)) || (cuda && !cuda->at_least(first));
   auto& meaning = diagnosis.meaning;
   const auto text = cat("sm_", target->code());
   if (is_too_new) {

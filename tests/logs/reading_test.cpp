@@ -134,6 +134,8 @@ TEST_CASE("a message is found with its line wherever the pieces of a long log en
 TEST_CASE("the log's toolkit tells a target that is too new from one that was removed", "[logs]") {
   const std::string refusal = "nvcc fatal   : Unsupported gpu architecture 'compute_61'\n";
   CHECK(causes(refusal) == "fail arch.removed|arch.too-new");
+  CHECK(causes("nvcc fatal   : Unsupported gpu architecture 'sm_61'") == "fail arch.removed");
+  CHECK(causes("nvcc fatal   : Unsupported gpu architecture 'compute_990'") == "fail arch.too-new");
   CHECK(causes(refusal + "/usr/local/cuda-13.0/bin/nvcc") == "fail arch.removed");
   CHECK(causes(refusal + "/usr/local/cuda-7.5/bin/nvcc") == "fail arch.too-new");
 }

@@ -55,6 +55,7 @@ void describe_system(System& system, const Description& description, const Fact<
   }
   system.os = os == "wsl" ? "linux" : os;
   system.wsl = os == "wsl";
+  system.tegra = false;
   system.cpu = cpu;
   const auto glibc = optional_version("--glibc", description.glibc, "2.35");
   system.glibc = os == "windows" ? Absent{} : glibc;

@@ -87,7 +87,7 @@ void describe_gpu(Subject& subject, const Gpu& gpu, const Machine& machine) {
   subject.set("gpu.in_cuda", gpu.cuda != nullptr);
   subject.set("gpu.in_nvml", gpu.nvml != nullptr);
   subject.set("gpu.address", pci[&PciDevice::address]);
-  subject.set("gpu.kernel_driver", pci[&PciDevice::driver]);
+  subject.set("gpu.kernel_driver", probed ? pci[&PciDevice::driver] : Absent{});
   subject.set("gpu.responds", pci[&PciDevice::responds]);
   subject.set("gpu.free_memory", gpu.free_bytes.map(format_bytes));
   subject.set("gpu.free_mebibytes", gpu.free_bytes.map([](std::int64_t bytes) { return bytes >> 20U; }));

@@ -60,8 +60,10 @@ std::vector<Gpu> described_gpus(const std::vector<DescribedGpu>& described) {
   std::vector<Gpu> gpus;
   for (const auto& gpu : described) {
     gpus.push_back({.name = gpu.name, .memory_bytes = gpu.memory_bytes, .in_use = true, .primary = gpus.empty()});
-    if (!gpu.capabilities.empty()) {
+    if (gpu.capabilities.size() == 1) {
       gpus.back().capability = gpu.capabilities.front();
+    } else if (!gpu.capabilities.empty()) {
+      gpus.back().capability = Unknown{cat(gpu.name, " was sold with compute capabilities ", join(gpu.capabilities, ", "))};
     }
   }
   return gpus;

@@ -38,7 +38,7 @@ TEST_CASE("GPU names are read as drivers, lspci and people write them", "[compat
       {"NVIDIA H100 80GB HBM3", "9.0"},
       {"Jetson Orin Nano", "8.7"},
       {"RTX 3060 Laptop GPU", "8.6"},
-      {"GTX 750 Ti", "5.0"},
+      {"GTX 1650 SUPER", "7.5"},
   }));
   CAPTURE(name);
   const auto gpu = parse_gpu(built_in_matrix(), name);

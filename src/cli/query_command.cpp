@@ -6,6 +6,9 @@
 namespace gpu_doctor {
 
 int run_query(const Options& options) {
+  if (const auto& python = options.request.python; !python.empty() && !Version::parse(python)) {
+    throw UsageError(cat("--python '", shorten(python, 80), "': expected a version such as 3.12"));
+  }
   const auto knowledge = load_knowledge(options);
   const auto subject = describe_case(knowledge.matrix, options.description, options.request);
   if (!can_be_judged(knowledge, subject)) {

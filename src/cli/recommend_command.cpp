@@ -27,7 +27,7 @@ Case case_for(const Options& options, const Matrix& matrix) {
   }
   auto plan = plan_from(options, matrix);
   plan.depth = CudaDepth::devices;
-  plan.trial = plan.toolkit_libraries = false;
+  plan.trial = plan.runtime = plan.nvrtc = false;
   auto subject = obtain_case(options, matrix, plan);
   subject.request = {.frameworks = options.request.frameworks, .python = subject.request.python};
   if (names_system) {

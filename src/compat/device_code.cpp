@@ -1,5 +1,7 @@
 #include "compat/device_code.hpp"
 
+#include <limits>
+
 #include <map>
 #include <set>
 

@@ -102,7 +102,9 @@ Report reconcile(const std::vector<Report>& reports, const Case& subject) {
   const auto in_all = [&](auto holds) { return std::all_of(reports.begin(), reports.end(), holds); };
   const auto shared = [&](const Finding& finding) {
     return in_all([&](const Report& it) {
-      return find_first(it.findings, [&](const Finding& other) { return other.id == finding.id; }) != nullptr;
+      return find_first(it.findings, [&](const Finding& other) {
+               return other.id == finding.id && other.status == finding.status;
+             }) != nullptr;
     });
   };
   if (in_all([](const Report& it) { return it.verdict() == Status::fail; })) {

@@ -118,18 +118,6 @@ std::optional<std::uint64_t> file_size(const std::string& path) {
   return error ? std::nullopt : std::optional(size);
 }
 
-std::string real_path(const std::string& path) {
-  std::error_code error;
-  const auto real = fs::canonical(native(path), error);
-  return error ? path : text_of(real);
-}
-
-std::string absolute_path(const std::string& path) {
-  std::error_code error;
-  const auto absolute = fs::absolute(native(path), error).lexically_normal();
-  return error ? path : text_of(absolute.has_filename() ? absolute : absolute.parent_path());
-}
-
 std::optional<std::string> link_target(const std::string& path) {
   std::error_code error;
   const auto target = fs::read_symlink(native(path), error);

@@ -9,10 +9,11 @@ struct LibraryNames {
   Strings cuda;
   Strings nvml;
   Strings opencl;
-  Strings nvrtc;            ///< for the loader to search
-  Strings cudart;           ///< for the loader to search
-  Strings nvrtc_patterns;   ///< within a toolkit's folder
-  Strings cudart_patterns;  ///< within a toolkit's folder
+  Strings nvrtc;                    ///< for the loader to search
+  Strings cudart;                   ///< for the loader to search
+  Strings nvrtc_patterns;           ///< within a toolkit's folder
+  Strings cudart_patterns;          ///< within a toolkit's folder
+  bool loader_takes_folder = true;  ///< whether OCL_ICD_VENDORS replaces the OpenCL loader's implementations
 };
 
 LibraryNames library_names();

@@ -4,14 +4,15 @@
 
 #include "base/path.hpp"
 #include "platform/files.hpp"
+#include "probes/libraries.hpp"
 #include "probes/worker.hpp"
 
 namespace gpu_doctor {
 namespace {
 
-OpenclRun run_opencl(const ProbeContext& context, bool kernels, const Strings& libraries, Deadline deadline,
+OpenclRun run_opencl(const ProbeContext& context, const char* depth, const Strings& libraries, Deadline deadline,
                      VariableChanges variables) {
-  WorkerJob job{{"OpenCL", kernels ? "kernels" : "devices"}, deadline, std::move(variables)};
+  WorkerJob job{{"OpenCL", depth}, deadline, std::move(variables)};
   extend(job.arguments, libraries);
   job.variables.insert(
       {{"CUDA_CACHE_DISABLE", "1"}, {"CUDA_FORCE_PTX_JIT", std::nullopt}, {"CUDA_DISABLE_PTX_JIT", std::nullopt}});
@@ -24,13 +25,16 @@ OpenclRun run_opencl(const ProbeContext& context, bool kernels, const Strings& l
   return run;
 }
 
-/// Both loaders take OCL_ICD_VENDORS as the folder to read in the place of their own.
-Fact<OpenclRun> run_alone(const ProbeContext& context, bool kernels, const Icd& icd, Deadline deadline) {
+/// Linux's loaders take OCL_ICD_VENDORS as the folder to read in the place of their own. Windows' cannot be confined.
+Fact<OpenclRun> run_alone(const ProbeContext& context, const char* depth, const Icd& icd, Deadline deadline) {
+  if (!library_names().loader_takes_folder) {
+    return run_opencl(context, "without-loader", {icd.library}, deadline, {});
+  }
   const auto folder = TemporaryFolder::create();
   if (!folder || !write_file(join_path(folder->path(), "alone.icd"), cat(icd.library, '\n'))) {
     return Skipped{};
   }
-  return run_opencl(context, kernels, {icd.library}, deadline,
+  return run_opencl(context, depth, {icd.library}, deadline,
                     {{"OCL_ICD_VENDORS", folder->path() + '/'}, {"OCL_ICD_FILENAMES", std::nullopt}});
 }
 
@@ -38,19 +42,20 @@ Fact<OpenclRun> run_alone(const ProbeContext& context, bool kernels, const Icd& 
 
 Opencl probe_opencl(const ProbeContext& context, bool kernels) {
   auto opencl = find_opencl_implementations(context);
+  const auto* depth = kernels ? "kernels" : "devices";
   Strings libraries;
   for (const auto& icd : opencl.icds) {
     libraries.push_back(icd.library);
   }
   const auto deadline = context.deadline();
   auto together =
-      std::async(std::launch::async, [&] { return run_opencl(context, kernels, libraries, deadline, {}); }).share();
+      std::async(std::launch::async, [&] { return run_opencl(context, depth, libraries, deadline, {}); }).share();
   // If it hangs, the implementations must have had their turn by the same deadline.
   const bool is_slow = together.wait_until(deadline_in(context.timeout_seconds / 2)) != std::future_status::ready;
   std::vector<std::future<Fact<OpenclRun>>> alone;
   for (std::size_t i = 0; (is_slow || together.get().interruption) && i < opencl.icds.size(); ++i) {
     alone.push_back(
-        std::async(std::launch::async, [&, i] { return run_alone(context, kernels, opencl.icds[i], deadline); }));
+        std::async(std::launch::async, [&, i] { return run_alone(context, depth, opencl.icds[i], deadline); }));
   }
   opencl.run = together.get();
   for (std::size_t i = 0; i < alone.size(); ++i) {

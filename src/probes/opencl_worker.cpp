@@ -119,10 +119,29 @@ void examine(const OpenclApi& api, OpenclRun& run, bool kernels, const Strings& 
   }
 }
 
+/// Does with one implementation what the loader does first.
+void start_implementation(OpenclRun& run, const std::string& name) {
+  const auto library = load_library(name);
+  run.load_errors[name] = library ? "" : to_utf8(library.error().message);
+  if (library) {
+    const Function<void*(const char*)> look_up(*library, "clGetExtensionFunctionAddress");
+    if (void* list = look_up("clIcdGetPlatformIDsKHR")) {
+      unsigned count = 0;
+      announce("clGetPlatformIDs");
+      reinterpret_cast<int (*)(unsigned, void**, unsigned*)>(list)(0, nullptr, &count);
+    }
+  }
+}
+
 }  // namespace
 
 void serve_opencl(const Strings& arguments) {
   OpenclRun run;
+  if (arguments.at(1) == "without-loader") {
+    start_implementation(run, arguments.at(2));
+    publish(part_to_text(run));
+    return;
+  }
   const auto library = load_library(library_names().opencl.front());
   run.loader = library ? Fact(to_utf8(library->path())) : Absent{};
   run.load_error = library ? Absent{} : Fact(to_utf8(library.error().message));

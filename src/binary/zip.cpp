@@ -22,6 +22,7 @@ constexpr std::uint64_t k_expansion_allowance = 256 * k_mebibyte;
 struct Cursor {
   Bytes bytes;
   std::uint64_t position = 0;
+  bool ran_out = false;  ///< minizip takes the missing end of a number for zeros
 
   zlib_filefunc64_def functions() {
     return {
@@ -38,6 +39,7 @@ struct Cursor {
   uLong read(void* out, uLong size) {
     // An exception must not pass through C code; minizip reports the short read.
     const auto block = attempt([&] { return bytes.peek(position, size); }).value_or("");
+    ran_out = ran_out || block.size() < size;
     position += block.copy(static_cast<char*>(out), block.size());
     return static_cast<uLong>(block.size());
   }
@@ -142,7 +144,7 @@ void for_each_zip_member(const Bytes& zip, const std::function<void(const Part&)
   auto functions = cursor.functions();
   const std::unique_ptr<void, int (*)(unzFile)> handle(unzOpen2_64("", &functions), unzClose);
   unz_global_info64 directory{};
-  if (!handle || unzGetGlobalInfo64(handle.get(), &directory) != UNZ_OK || directory.number_entry == 0) {
+  if (!handle || unzGetGlobalInfo64(handle.get(), &directory) != UNZ_OK || cursor.ran_out) {
     throw BadFile("cut or corrupt: the zip directory at its end is missing");
   }
   auto budget = zip.size() * k_expansion_limit + k_expansion_allowance;

@@ -110,7 +110,8 @@ Choice pinned_torch(const Machine& machine, const Platform& platform, const Choi
 
 std::string Choice::label() const {
   if (installed != nullptr) {
-    return cat(name(), " ", installed->version);
+    const auto cpu_package = wish.framework->cpu_package;
+    return cat(installed->has_cuda.is(false) && !cpu_package.empty() ? cpu_package : name(), " ", installed->version);
   }
   return !offer ? wish.text() : wish.wants_cpu() ? cat(name(), " ", offer->version, "+cpu") : offer->label();
 }

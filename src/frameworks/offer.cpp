@@ -33,12 +33,14 @@ std::vector<Offer> every_offer(const Framework& framework) {
   return offers;
 }
 
-/// Variants that exist, or may, without being in the tables: other vendors', and unadvertised ones.
+/// Builds that exist, or may, without being in the tables: nightlies, other vendors', and unadvertised variants.
 bool is_unlisted(const Spec& spec) {
   const auto& variant = spec.variant;
   const auto is_listed = [&](const FrameworkBuild& it) { return it.variant == variant || names_major(variant, it); };
-  return variant == "cu129" || (!variant.empty() && variant != "cpu" &&
-                                find_first(framework_table(spec.framework->name).builds, is_listed) == nullptr);
+  const bool is_nightly = spec.bounds.is_pin() && spec.bounds.clauses.front().version.is_pre_release;
+  return is_nightly || variant == "cu129" ||
+         (!variant.empty() && variant != "cpu" &&
+          find_first(framework_table(spec.framework->name).builds, is_listed) == nullptr);
 }
 
 }  // namespace

@@ -72,6 +72,9 @@ Recommendation recommendation_of(const Machine& machine, const Solution& solutio
     reasons.push_back(reason_for(machine, pick));
     result.index_url = result.index_url.empty() ? index_of(pick) : result.index_url;
   }
+  if (const auto* python = python_of(machine); python != nullptr && python->is_externally_managed) {
+    reasons.emplace_back("The system manages this Python, so run the command in a virtual environment.");
+  }
   result.argv = install_argv(machine, solution.picks, installer);
   result.command = command_line(result.argv, machine.shell());
   result.uninstall_argv = uninstall_argv(machine, solution.picks, installer);
@@ -126,6 +129,15 @@ Finding refusal(const Knowledge& knowledge, const Case& subject, const Machine& 
 }
 
 Finding without_gpu(const Machine& machine) {
+  const Fix name_it{"Name the machine that it will run on, as in --gpu \"RTX 4090\" --driver 580"};
+  if (!machine.has_nvidia_gpu.is(false)) {
+    return {.id = "check.undecided",
+            .status = Status::unknown,
+            .subject = "this machine",
+            .message = "Could not tell which NVIDIA GPU this machine has.",
+            .fixes = {name_it},
+            .area = "gpu"};
+  }
   if (!machine.other_gpu.empty()) {
     return {.id = "check.undecided",
             .status = Status::unknown,
@@ -137,7 +149,7 @@ Finding without_gpu(const Machine& machine) {
   return {.id = machine.snapshot.system.container ? "container.no-gpu" : "device.none",
           .subject = "this machine",
           .message = "There is no NVIDIA GPU here to choose a build for.",
-          .fixes = {{"Name the machine that it will run on, as in --gpu \"RTX 4090\" --driver 580"}},
+          .fixes = {name_it},
           .area = "gpu"};
 }
 

@@ -91,7 +91,9 @@ class Search {
       const bool is_grave =
           m_warnings == Warnings::refused || std::max(match.rule->severity, match.status) > Status::warn;
       // No choice of build cures a variable.
-      if (match.status > Status::note && is_grave && !match.rule->id.starts_with("environment.")) {
+      const bool by_variable =
+          match.rule->id.starts_with("environment.") || match.rule->may_be_caused_by("environment.jit-forced");
+      if (match.status > Status::note && is_grave && !by_variable) {
         return Rejection{offer, match.rule->id, match.rule->message.fill(*match.subject)};
       }
     }

@@ -174,12 +174,14 @@ void describe_framework(Subject& subject, const Machine& machine, const Choice& 
   describe_installation(subject, python, choice);
 }
 
-/// What nobody asked about is a warning only where it is plainly meant for this machine's GPU. Triton comes with torch.
+/// What nobody asked about is a warning only where it is plainly meant for this machine's GPU. Triton and Numba mostly
+/// come with other packages.
 Status gravest_for(const Machine& machine, const Choice& choice) {
   if (choice.is_requested) {
     return Status::fail;
   }
-  const bool is_meant = choice.has_cuda().is(true) && machine.has_nvidia_gpu.is(true) && choice.name() != "triton";
+  const bool is_meant = choice.has_cuda().is(true) && machine.has_nvidia_gpu.is(true) && choice.name() != "triton" &&
+                        choice.name() != "numba";
   return is_meant ? machine.needs.outside : Status::note;
 }
 
@@ -193,9 +195,7 @@ std::string summary_of(const Choice& choice) {
   const auto kind = !installed.backend.empty()     ? installed.backend
                     : installed.has_cuda.is(false) ? "CPU only"
                                                    : "installed";
-  return cat(choice.name() == "onnxruntime-gpu" && installed.has_cuda.is(false) ? cat("onnxruntime ", installed.version)
-                                                                                : choice.label(),
-             " (", kind, installed.run[&FrameworkRun::passed].is(true) ? ", ran" : "", ")");
+  return cat(choice.label(), " (", kind, installed.run[&FrameworkRun::passed].is(true) ? ", ran" : "", ")");
 }
 
 }  // namespace

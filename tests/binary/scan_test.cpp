@@ -93,8 +93,8 @@ TEST_CASE("a wheel with a wrong checksum is corrupt", "[binary]") {
 
 TEST_CASE("a file that is cut anywhere is an error", "[binary]") {
   for (const auto& bytes : one_of_each_format()) {
-    // An archive without members is whole, and a zip's last field is the length of a comment.
-    for (std::size_t size = 0; size + 2 < bytes.size(); ++size) {
+    // An archive without members is whole.
+    for (std::size_t size = 0; size < bytes.size(); ++size) {
       const auto answer = listing(bytes.substr(0, size));
       if (!answer.starts_with("error") && bytes.substr(0, size) != "!<arch>\n") {
         FAIL(size << " of " << bytes.size() << " bytes gave '" << answer << "'");

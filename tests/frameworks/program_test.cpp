@@ -10,9 +10,10 @@ namespace {
 using namespace test;
 using Catch::Contains;
 
-Report replayed(std::string_view fixture, const Strings& frameworks) {
+Report replayed(std::string_view fixture, const Strings& frameworks, const Variables& variables = {}) {
   const auto text = *read_file(source_path(cat("tests/fixtures/frameworks/", fixture)));
-  const auto snapshot = snapshot_from_json(parse_json(text, fixture), fixture);
+  auto snapshot = snapshot_from_json(parse_json(text, fixture), fixture);
+  snapshot.system.variables->insert(variables.begin(), variables.end());
   return judge(framework_knowledge(), replay_case(framework_knowledge().matrix, snapshot, {.frameworks = frameworks}));
 }
 
@@ -53,6 +54,9 @@ TEST_CASE("a recorded H100 is judged as its frameworks really behaved", "[framew
   for (const auto* name : {"torch", "jax", "cupy", "triton"}) {
     CHECK(outcome(replayed("h100.json", {name})) == "pass");
   }
+  const Variables forced = {{"CUDA_FORCE_PTX_JIT", "1"}};
+  CHECK(outcome(replayed("h100.json", {"torch"}, forced)) == "fail environment.jit-forced");
+  CHECK(outcome(replayed("h100.json", {"triton"}, forced)) == "warn environment.jit-forced");
   CHECK(outcome(replayed("h100.json", {"onnxruntime-gpu"})) == "fail framework.cpu-only");
   CHECK(outcome(replayed("h100-system-cudnn-first.json", {"torch"})) == "fail library.shadowed");
   CHECK(outcome(replayed("h100-system-cudnn-first.json", {"jax"})) == "warn library.shadowed");

@@ -53,7 +53,8 @@ TEST_CASE("a build that does not exist fails, and one past the tables is unknown
   CHECK(outcome(Setup{.gpus = {"A100"}, .glibc = "2.17"}.query({"torch>=2.8"})) == "fail framework.unavailable");
   CHECK(outcome(Setup{{"A100"}}.query({"torch==2.8.0+cu118"})) == "fail framework.unavailable");
   CHECK(outcome(Setup{.os = "windows"}.query({"vllm"})) == "fail framework.unavailable");
-  for (const auto* spec : {"torch==9.0", "torch==1.3", "torch+rocm6.4", "torch==2.10.0+cu129"}) {
+  for (const auto* spec :
+       {"torch==9.0", "torch==1.3", "torch+rocm6.4", "torch==2.6.0.dev20241112+cu121", "torch==2.10.0+cu129"}) {
     CHECK(Setup{{"A100"}}.query({spec}).verdict() == Status::unknown);
   }
   CHECK(Setup{{"A100"}, "580", "3.30"}.query({"torch"}).verdict() == Status::unknown);

@@ -55,7 +55,4 @@ class LibrarySearch {
   std::vector<LibraryLookup> m_dlls;
 };
 
-/// The version of a CUDA library: from its real file name, its wheel's metadata, or cuDNN's header.
-std::optional<Version> library_version(const std::string& path);
-
 }  // namespace gpu_doctor

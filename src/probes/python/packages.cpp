@@ -68,6 +68,11 @@ void Packages::add_site(const std::string& site) {
       m_entries.push_back(read_entry(site, folder, std::move(name)));
     }
   }
+  // A source tree or a vendor's image may hold torch without any metadata.
+  const auto version = python_value(text_of_file(join_path(site, "torch/version.py")), "__version__");
+  if (version && find("torch") == nullptr) {
+    m_entries.push_back({{"torch", *version}, site});
+  }
 }
 
 const Packages::Entry* Packages::find(std::string_view pattern) const {

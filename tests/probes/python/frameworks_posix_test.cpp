@@ -111,6 +111,10 @@ TEST_CASE("Numba needs libNVVM where it looks", "[python]") {
   env.variables.clear();
   env.variables["NUMBA_ENABLE_CUDASIM"] = "1";
   CHECK(outcome(env.check({"numba"})) == "fail environment.cpu-forced");
+  env.variables.clear();
+  env.package("numpy", "2.5.2");
+  CHECK(outcome(env.check({"numba"})) == "fail framework.companion-mismatch");
+  CHECK_THAT(first_fix(env.check({"numba"})), Contains("'numpy<2.5'"));
 }
 
 TEST_CASE("Triton needs a C compiler, and picks its ptxas by the GPU", "[python]") {

@@ -28,6 +28,13 @@ TEST_CASE("another version than the installed one is judged as pip would bring i
   CHECK_THAT(env.check({"torch==2.8.0+cu128"}).checks.back().summary, Contains("torch 2.8.0+cu128 (not installed"));
 }
 
+TEST_CASE("a torch without metadata is found all the same", "[python]") {
+  const FakeEnvironment env;
+  env.torch();
+  env.remove("torch-2.8.0.dist-info");
+  CHECK(env.check({"torch"}).checks.back().summary == "3.12: torch 2.8.0+cu126 (installed)");
+}
+
 TEST_CASE("PTX serves a newer GPU only if the driver knows its ISA", "[python]") {
   const FakeEnvironment env;
   env.torch("sm_75 compute_75");

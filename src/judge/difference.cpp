@@ -45,7 +45,9 @@ void collect_leaves(const Json* before, const Json* after, const Json::json_poin
     keys.update(*after);
     for (const auto& entry : keys.items()) {
       const auto member = [&](const Json* it) { return it->contains(entry.key()) ? &(*it)[entry.key()] : nullptr; };
-      if (!has(k_drifting, entry.key())) {
+      // What else is installed is looked for only when a fix needs it.
+      const bool one_sided = entry.key().starts_with("installed_") && (member(before) == nullptr || member(after) == nullptr);
+      if (!has(k_drifting, entry.key()) && !one_sided) {
         collect_leaves(member(before), member(after), at / entry.key(), leaves);
       }
     }

@@ -8,7 +8,10 @@ using enum OpenclProperty::Kind;
 constexpr OpenclNames k_device_type{"CL_DEVICE_TYPE_", "DEFAULT CPU GPU ACCELERATOR CUSTOM"};
 constexpr OpenclNames k_affinity{"CL_DEVICE_AFFINITY_DOMAIN_",
                                  "NUMA L4_CACHE L3_CACHE L2_CACHE L1_CACHE NEXT_PARTITIONABLE"};
-constexpr OpenclNames k_floating_point{
+constexpr OpenclNames k_floating_point{"CL_FP_",
+                                       "DENORM INF_NAN ROUND_TO_NEAREST ROUND_TO_ZERO ROUND_TO_INF FMA SOFT_FLOAT"};
+// The standard defines the last bit for single precision only.
+constexpr OpenclNames k_single_precision{
     "CL_FP_",
     "DENORM INF_NAN ROUND_TO_NEAREST ROUND_TO_ZERO ROUND_TO_INF FMA SOFT_FLOAT CORRECTLY_ROUNDED_DIVIDE_SQRT"};
 constexpr OpenclNames k_svm{"CL_DEVICE_SVM_", "COARSE_GRAIN_BUFFER FINE_GRAIN_BUFFER FINE_GRAIN_SYSTEM ATOMICS"};
@@ -77,7 +80,7 @@ constexpr OpenclProperty k_device[] = {
     {"CL_DEVICE_PREFERRED_VECTOR_WIDTH_DOUBLE", 0x100B, number},
     {"CL_DEVICE_NATIVE_VECTOR_WIDTH_DOUBLE", 0x103B, number, "1.1"},
     {"CL_DEVICE_HALF_FP_CONFIG", 0x1033, flags, "cl_khr_fp16", k_floating_point},
-    {"CL_DEVICE_SINGLE_FP_CONFIG", 0x101B, flags, "", k_floating_point},
+    {"CL_DEVICE_SINGLE_FP_CONFIG", 0x101B, flags, "", k_single_precision},
     {"CL_DEVICE_DOUBLE_FP_CONFIG", 0x1032, flags, "1.2", k_floating_point},
     {"CL_DEVICE_ADDRESS_BITS", 0x100D, number},
     {"CL_DEVICE_ENDIAN_LITTLE", 0x1026, truth},

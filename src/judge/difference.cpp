@@ -46,7 +46,8 @@ void collect_leaves(const Json* before, const Json* after, const Json::json_poin
     for (const auto& entry : keys.items()) {
       const auto member = [&](const Json* it) { return it->contains(entry.key()) ? &(*it)[entry.key()] : nullptr; };
       // What else is installed is looked for only when a fix needs it.
-      const bool one_sided = entry.key().starts_with("installed_") && (member(before) == nullptr || member(after) == nullptr);
+      const bool one_sided =
+          entry.key().starts_with("installed_") && (member(before) == nullptr || member(after) == nullptr);
       if (!has(k_drifting, entry.key()) && !one_sided) {
         collect_leaves(member(before), member(after), at / entry.key(), leaves);
       }

@@ -63,7 +63,8 @@ std::vector<Gpu> described_gpus(const std::vector<DescribedGpu>& described) {
     if (gpu.capabilities.size() == 1) {
       gpus.back().capability = gpu.capabilities.front();
     } else if (!gpu.capabilities.empty()) {
-      gpus.back().capability = Unknown{cat(gpu.name, " was sold with compute capabilities ", join(gpu.capabilities, ", "))};
+      gpus.back().capability =
+          Unknown{cat(gpu.name, " was sold with compute capabilities ", join(gpu.capabilities, ", "))};
     }
   }
   return gpus;

@@ -69,8 +69,8 @@ Tally tally(const Machine& machine, const std::vector<Requirement>& requirements
 }
 
 Measured measure_gpus(const Requirement& requirement, const std::vector<Requirement>& all, const Machine& machine) {
-  if (machine.has_nvidia_gpu.is_skipped()) {
-    return {};
+  if (!machine.has_nvidia_gpu) {
+    return {machine.has_nvidia_gpu};
   }
   if (requirement.name == "gpus") {
     const auto counted = tally(machine, all, true);

@@ -60,7 +60,6 @@ void describe_system(Subject& root, const Machine& machine) {
   for (const auto path : k_variable_paths) {
     root.set(path, system.variable(std::string(after(path, "env."))));
   }
-  root.set("needs.framework", machine.needs.covers("framework"));
   root.set("needs.opencl_gpu", machine.needs.covers("opencl-gpu"));
   root.set("build_system", machine.request.uses_cmake()           ? "cmake"
                            : machine.request.build_system.empty() ? "nvcc"

@@ -22,7 +22,7 @@ std::string library_choices(const std::string& root, const Strings& patterns, co
   return "";
 }
 
-/// What the worker did not get to is unknown, rather than skipped.
+/// What the worker did not get to is unknown, rather than skipped, unless the driver's own failure is the verdict.
 void mark_unfinished(Cuda& cuda, const CudaJob& job) {
   const auto& stopped = cuda.interruption;
   const Unknown gap{stopped ? cat("the CUDA probe stopped in ", stopped->call) : stopped.reason()};
@@ -80,7 +80,7 @@ Cuda probe_cuda(const ProbeContext& context, const CudaJob& job) {
     const auto again = probe_cuda(context, {job.depth, job.device, "", false, false, job.extra_seconds});
     cuda.devices = again.devices;
     cuda.interruption = again.interruption.is_absent() ? cuda.interruption : again.interruption;
-  } else if (!cuda.interruption.is_absent()) {
+  } else if (cuda.interruption.is_unknown() || (cuda.interruption && is_toolkit_call(cuda.interruption->call))) {
     mark_unfinished(cuda, job);
   }
   if (!told) {

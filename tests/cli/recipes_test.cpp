@@ -34,8 +34,9 @@ TEST_CASE("the CI recipes pass on a healthy machine and fail on a broken one", "
   Site site;
   site.scratch.script("work/your-program", "echo started");
   site.set("SLURM_JOB_GPUS", "0");
-  const Strings scripts = {line_after("ci/gitlab-ci.yml", "    - ") + " && test -s gpu-doctor.xml", line_after("ci/Dockerfile", "\nRUN "),
-                           line_after("ci/Dockerfile", "\nCMD "), quote(example("cluster/slurm-prolog.sh"))};
+  const Strings scripts = {line_after("ci/gitlab-ci.yml", "    - ") + " && test -s gpu-doctor.xml",
+                           line_after("ci/Dockerfile", "\nRUN "), line_after("ci/Dockerfile", "\nCMD "),
+                           quote(example("cluster/slurm-prolog.sh"))};
   for (const int code : {0, 1}) {
     for (const auto& script : scripts) {
       CAPTURE(script);
@@ -48,22 +49,33 @@ TEST_CASE("the CI recipes pass on a healthy machine and fail on a broken one", "
 TEST_CASE("the Action annotates the job, writes its summary and names its report", "[cli]") {
   Site site;
   const auto work = site.scratch.folder("work");
-  site.set("FOR", "run").set("REQUIRE", "cc>=8.0\ngpus>=2\n").set("CONFIG", "").set("FAIL_ON", "").set("RUNNER_TEMP", work);
-  site.set("GITHUB_ACTION_PATH", source_path("")).set("GITHUB_OUTPUT", work + "/output").set("GITHUB_STEP_SUMMARY", work + "/summary");
-  const auto run = site.shell(std::string(before(after(read_file(source_path("action.yml")).value_or(""), "run: '"), "'")));
+  site.set("FOR", "run")
+      .set("REQUIRE", "cc>=8.0\ngpus>=2\n")
+      .set("CONFIG", "")
+      .set("FAIL_ON", "")
+      .set("RUNNER_TEMP", work);
+  site.set("GITHUB_ACTION_PATH", source_path(""))
+      .set("GITHUB_OUTPUT", work + "/output")
+      .set("GITHUB_STEP_SUMMARY", work + "/summary");
+  const auto run =
+      site.shell(std::string(before(after(read_file(source_path("action.yml")).value_or(""), "run: '"), "'")));
   CHECK(run.code == 1);
   CHECK_THAT(run.out, Catch::Contains("::error title=requirement.unmet::The requirement gpus>=2"));
-  CHECK_THAT(site.shell(". ./output; cat \"$report\" summary").out, Catch::Contains("\"verdict\": \"fail\"") && Catch::Contains("## gpu-doctor: FAIL"));
+  CHECK_THAT(site.shell(". ./output; cat \"$report\" summary").out,
+             Catch::Contains("\"verdict\": \"fail\"") && Catch::Contains("## gpu-doctor: FAIL"));
 }
 
 TEST_CASE("the ClusterShell and Ansible recipes judge several hosts, all of them this machine", "[live]") {
-  if (skipped(!is_program("/usr/bin/clush") || !is_program("/usr/bin/ansible-playbook"), "needs clustershell and ansible-core")) {
+  if (skipped(!is_program("/usr/bin/clush") || !is_program("/usr/bin/ansible-playbook"),
+              "needs clustershell and ansible-core")) {
     return;
   }
   const Site site;
   const auto clush = site.shell(cat(quote(example("cluster/clustershell.sh")), " 'gpu[1-3]' --worker exec"));
   CHECK_THAT(clush.out + clush.err, Catch::Contains("3: 3 pass"));
-  const auto ansible = site.shell(cat("ansible-playbook -i gpu1,gpu2 -c local -e ansible_python_interpreter=/usr/bin/python3 ", quote(example("cluster/ansible.yml"))));
+  const auto ansible =
+      site.shell(cat("ansible-playbook -i gpu1,gpu2 -c local -e ansible_python_interpreter=/usr/bin/python3 ",
+                     quote(example("cluster/ansible.yml"))));
   CHECK_THAT(ansible.out + ansible.err, Catch::Contains("2: 2 pass"));
   CHECK(ansible.code == 0);
 }

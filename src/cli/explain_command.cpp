@@ -73,16 +73,19 @@ Report explain_with_machine(Options options, const Knowledge& knowledge, const l
   };
   const auto plan = plan_from(options, knowledge.matrix);
   if (!options.from.empty()) {
-    const auto subject = obtain_case(options, knowledge.matrix, plan);
+    auto subject = obtain_case(options, knowledge.matrix, plan);
+    logs::keep_installed_frameworks(subject);
     return use(subject, judge(knowledge, subject), "the snapshot's machine");
   }
   if (!options.log_only && logs::is_open(reading)) {
     auto subject = examine(options, knowledge.matrix, plan);
+    logs::keep_installed_frameworks(subject);
     const auto judged = judge_and_try_fixes(options, knowledge, plan, subject);
     return use(subject, judged, "this machine");
   }
   if (options.description.names_hardware()) {
-    const auto subject = describe_case(knowledge.matrix, options.description, options.request);
+    auto subject = describe_case(knowledge.matrix, options.description, options.request);
+    logs::keep_installed_frameworks(subject);
     return use(subject, judge(knowledge, subject), "the described machine");
   }
   return logs::explain(knowledge, reading);

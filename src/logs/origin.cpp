@@ -79,6 +79,14 @@ Request request_for(const LogReading& reading) {
   return request;
 }
 
+void keep_installed_frameworks(Case& subject) {
+  const auto& python = subject.snapshot.python;
+  std::erase_if(subject.request.frameworks, [&](const std::string& wanted) {
+    return !python || std::none_of(python->frameworks.begin(), python->frameworks.end(),
+                                   [&](const InstalledFramework& one) { return wanted.starts_with(one.name); });
+  });
+}
+
 std::optional<Case> described_case(const Values& values, const Matrix& matrix) {
   const auto cuda = Version::parse(value_of(values, "cuda"));
   if (!cuda || cuda->size() < 2 || matrix.release(*cuda) == nullptr) {

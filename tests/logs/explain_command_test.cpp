@@ -89,6 +89,13 @@ TEST_CASE("explain does not blame a machine that is healthy, or that the log is 
   CHECK_THAT(found["checks"].back()["summary"].get<std::string>(), Catch::Contains("another machine"));
 }
 
+TEST_CASE("explain does not blame a build of a framework that is not installed", "[explain]") {
+  const auto run =
+      explain("torch.AcceleratorError: CUDA error: no kernel image is available for execution on the device",
+              "--log-only --format json --gpu 'GTX 1080 Ti' --driver 580");
+  CHECK(problems(run.json()).front() == "unknown framework.no-kernel-image");
+}
+
 TEST_CASE("explain refuses what is not a log", "[explain]") {
   const auto [operands, cause] = GENERATE(table<std::string, std::string>(
       {{"/dev/zero", "zero bytes"}, {"no-such.log", "no-such.log: "}, {".", "directory"}, {"a b", "given 2"}}));

@@ -54,8 +54,11 @@ Fix install_fix(const Machine& machine, const Choice& choice, const Pick& pick) 
   fix.summary += build.cuda && !build.bundles_cuda ? cat(", which needs CUDA ", *build.cuda, " installed") : "";
   // pip cannot properly replace what conda or the system's package manager installed.
   const auto* own = choice.installed != nullptr ? python->distribution(choice.name()) : nullptr;
-  if (python != nullptr && (python->is_externally_managed || (own != nullptr && own->installer == "conda"))) {
-    fix.summary += ", in a new virtual environment";
+  const auto at_risk = package_at_risk(machine, {pick});
+  if (python != nullptr &&
+      (python->is_externally_managed || !at_risk.empty() || (own != nullptr && own->installer == "conda"))) {
+    fix.summary +=
+        cat(", in a new virtual environment", at_risk.empty() ? "" : cat(", since it would break ", at_risk));
     auto elsewhere = machine.snapshot;
     elsewhere.python = Skipped{};
     auto argv = install_argv({machine.matrix, elsewhere, machine.request}, {pick}, Installer::pip);

@@ -128,6 +128,34 @@ Strings install_argv(const Machine& machine, const std::vector<Pick>& picks, Ins
   return argv;
 }
 
+std::string package_at_risk(const Machine& machine, const std::vector<Pick>& picks) {
+  const auto* python = python_of(machine);
+  const auto* pick = find_first(picks, [](const Pick& it) {
+    const auto& build = *it.offer.build;
+    return !it.is_cpu && build.bundles_cuda && (build.cudnn || build.torch);
+  });
+  if (python == nullptr || pick == nullptr) {
+    return "";
+  }
+  const auto major = cat((*pick->offer.build->cuda)[0]);
+  for (const auto& installed : python->distributions) {
+    const auto& name = installed.name;
+    const bool is_plugin = name.starts_with("jax-cuda");
+    const auto replaces = [&](const Pick& it) {
+      return it.offer.framework->is_provided_by(is_plugin ? "jax" : name) || (name == "torch" && it.offer.build->torch);
+    };
+    const auto is_other_cudnn = [&](const auto& need) {
+      return need.first.starts_with("nvidia-cudnn-cu") && !need.first.ends_with(major);
+    };
+    const bool relies =
+        is_plugin ? !name.starts_with(cat("jax-cuda", major)) : find_first(installed.needs, is_other_cudnn) != nullptr;
+    if (relies && find_first(picks, replaces) == nullptr) {
+      return name;
+    }
+  }
+  return "";
+}
+
 Strings uninstall_argv(const Machine& machine, const std::vector<Pick>& picks, Installer installer) {
   const auto* python = python_of(machine);
   Strings names;

@@ -68,7 +68,9 @@ Recommendation recommendation_of(const Machine& machine, const Solution& solutio
   Recommendation result{first.offer.version.text(), first.is_cpu ? "cpu" : first.offer.build->variant};
   Strings reasons;
   for (const auto& pick : solution.picks) {
-    extend(result.packages, packages_of(machine, pick));
+    for (const auto& package : packages_of(machine, pick)) {
+      add_once(result.packages, package);
+    }
     reasons.push_back(reason_for(machine, pick));
     result.index_url = result.index_url.empty() ? index_of(pick) : result.index_url;
   }
@@ -77,7 +79,12 @@ Recommendation recommendation_of(const Machine& machine, const Solution& solutio
   }
   result.argv = install_argv(machine, solution.picks, installer);
   result.command = command_line(result.argv, machine.shell());
-  result.uninstall_argv = uninstall_argv(machine, solution.picks, installer);
+  if (const auto at_risk = package_at_risk(machine, solution.picks); !at_risk.empty()) {
+    reasons.push_back(
+        cat("It would break the installed ", at_risk, ", so use another environment or name both packages."));
+  } else {
+    result.uninstall_argv = uninstall_argv(machine, solution.picks, installer);
+  }
   result.reason = join(reasons, " ");
   for (const auto& [offer, id, reason, is_undecided] : solution.rejected) {
     result.rejected.push_back(

@@ -27,12 +27,14 @@ OptionalVersion cudnn_to_hold(const Machine& machine, const Offer& offer) {
 
 class Search {
  public:
-  Search(const Machine& machine, const Subject& root, Warnings warnings, const std::vector<Wish>& wishes)
+  Search(const Machine& machine, const Subject& root, Warnings warnings, const std::vector<Wish>& wishes,
+         bool bundled_only)
       : m_machine(machine), m_root(root), m_platform(platform_of(machine)), m_warnings(warnings) {
     for (const auto& wish : wishes) {
       auto& list = m_lists.emplace_back(List{&wish});
       for (auto& offer : offers_for(*wish.framework, m_platform.name)) {
-        if (wish.admits_version(offer.version) && wish.admits_variant(*offer.build) && !wish.wants_cpu()) {
+        if (wish.admits_version(offer.version) && wish.admits_variant(*offer.build) && !wish.wants_cpu() &&
+            (!bundled_only || offer.build->bundles_cuda || offer.build->compiles)) {
           list.entries.push_back({std::move(offer)});
         }
       }
@@ -181,7 +183,13 @@ class Search {
 }  // namespace
 
 Solution find_builds(const Machine& machine, const Subject& root, const std::vector<Wish>& wishes, Warnings warnings) {
-  return Search(machine, root, warnings, wishes).run();
+  // An older release of one package is a smaller price than a toolkit for another.
+  if (wishes.size() > 1) {
+    if (auto solution = Search(machine, root, warnings, wishes, true).run(); !solution.picks.empty()) {
+      return solution;
+    }
+  }
+  return Search(machine, root, warnings, wishes, false).run();
 }
 
 std::vector<Pick> find_cpu_builds(const Machine& machine, const std::vector<Wish>& wishes) {

@@ -11,7 +11,8 @@ bool accepts_pins(const Offer& owner, const Offer& other) {
     return true;
   }
   // The tables do not say which NCCL is pinned. TensorFlow asks for the libraries that it was built with or newer.
-  return !build.pins_cuda && !build.nccl_min && (!build.cudnn || pinned.cudnn->at_least(*build.cudnn)) &&
+  return !build.pins_cuda && !build.nccl_min && !(pinned.outruns_toolkit && build.package.ends_with("[ctk]")) &&
+         (!build.cudnn || pinned.cudnn->at_least(*build.cudnn)) &&
          (other.framework->name != "tensorflow" || pinned.cuda->at_least(*build.cuda));
 }
 

@@ -30,6 +30,7 @@ struct FrameworkBuild : Provenance {
   OptionalVersion cudnn;
   bool bundles_cuda = false;
   bool pins_cuda = false;
+  bool outruns_toolkit = false;
   OptionalVersion nccl_min;
   bool compiles = false;
   Targets code;
@@ -58,6 +59,7 @@ struct FrameworkBuild : Provenance {
     visit("cudnn", self.cudnn);
     visit("bundles_cuda", self.bundles_cuda);
     visit("pins_cuda", self.pins_cuda);
+    visit("outruns_toolkit", self.outruns_toolkit);
     visit("nccl_min", self.nccl_min);
     visit("compiles", self.compiles);
     visit("code", self.code);

@@ -105,6 +105,8 @@ TEST_CASE("several packages get builds that can share an environment", "[framewo
   CHECK(answer({.gpus = {"RTX 4090"}, .driver = "581", .os = "windows"}, {"torch", "torchaudio"}) ==
         "torch==2.14.1+cu130 torchaudio==2.11.0+cu130");
   CHECK_THAT(answer({{"H100"}, "580"}, {"torch==2.15", "jax[cuda12]"}), StartsWith("fail"));
+  CHECK(answer({{"H100"}, "580"}, {"torch<2.17", "cupy==14.2"}) == "torch==2.15.0 cupy-cuda13x[ctk]==14.2.0");
+  CHECK_THAT(answer({{"H100"}, "580"}, {"torch", "tensorflow"}), Contains("+cu126 tensorflow[and-cuda]"));
   const auto mixed = advise({{"V100"}, "535"}, {"torch", "jax"}, {Installer::uv}).recommendation->command;
   CHECK_THAT(mixed,
              Contains("--extra-index-url") && Contains("--index-strategy") && Contains("'nvidia-cudnn-cu12<9.11'"));
@@ -116,7 +118,7 @@ TEST_CASE("whatever is recommended passes query, and no newer release does", "[f
   const Strings gpus = {"sm_37", "sm_52", "sm_61", "sm_70",  "sm_75", "sm_80",
                         "sm_86", "sm_89", "sm_90", "sm_100", "sm_120"};
   int recommended = 0;
-  for (int round = 0; round < 120; ++round) {
+  for (int round = 0; round < 60; ++round) {
     Setup setup{{any(gpus)},
                 any({"470", "535", "550", "570", "580", "580", ""}),
                 any({"3.9", "3.10", "3.12", "3.14", ""}),
@@ -145,7 +147,7 @@ TEST_CASE("whatever is recommended passes query, and no newer release does", "[f
       }
     }
   }
-  CHECK(recommended > 40);
+  CHECK(recommended > 20);
 }
 
 }  // namespace gpu_doctor

@@ -71,6 +71,16 @@ TEST_CASE("TensorFlow must reach its libraries and libdevice", "[python]") {
   CHECK_THAT(first_fix(report), Contains("nvidia/cusolver/lib"));
 }
 
+TEST_CASE("a fix that would break another framework goes to a new environment", "[python]") {
+  const FakeEnvironment env;
+  env.package("torch", "2.14.1", {"nvidia-cudnn-cu13==9.24.0.43"});
+  env.package("nvidia-cudnn-cu13", "9.24.0.43");
+  add_tensorflow(env, "");
+  const auto report = env.check({"tensorflow"});
+  CHECK_THAT(first_fix(report), Contains("-m venv") && !Contains("uninstall"));
+  CHECK_THAT(report.findings.front().fixes.front().summary, Contains("it would break torch"));
+}
+
 TEST_CASE("CuPy needs one distribution, and an NVRTC of its major that knows the GPU", "[python]") {
   const FakeEnvironment env;
   env.package("cupy-cuda12x", "14.2.0");

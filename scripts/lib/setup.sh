@@ -29,12 +29,12 @@ install_packages() {
 }
 
 install_build_dependencies() {
-  local tools=()
-  have "${CXX:-c++}" || tools+=(g++)
-  have cmake || tools+=(cmake)
-  have make || tools+=(make)
-  if ! install_packages "${tools[@]}" nlohmann-json3-dev libcxxopts-dev libutfcpp-dev libminizip-dev zlib1g-dev "$@"; then
-    [ ${#tools[@]} -eq 0 ] || exit 2
+  local programs=()
+  have "${CXX:-c++}" || programs+=(g++)
+  have cmake || programs+=(cmake)
+  have make || programs+=(make)
+  if ! install_packages "${programs[@]}" nlohmann-json3-dev libcxxopts-dev libutfcpp-dev libminizip-dev zlib1g-dev "$@"; then
+    [ ${#programs[@]} -eq 0 ] || exit 2
     echo "Going on without them: CMake fetches the pinned source of each library that it does not find." >&2
   fi
 }

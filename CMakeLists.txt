@@ -29,6 +29,11 @@ else()
                          $<$<BOOL:${GPU_DOCTOR_WERROR}>:-Werror>)
 endif()
 
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # When it optimises, GCC 12 raises these inside std::string and std::optional (its bugs 105329 and 80635).
+  target_compile_options(gpu_doctor_options INTERFACE -Wno-restrict -Wno-maybe-uninitialized)
+endif()
+
 # The pure half: everything from the snapshot to the report. It cannot touch the machine.
 gpu_doctor_sources(core_sources src/base src/facts src/compat src/engine src/judge src/fixes src/frameworks src/logs
                    src/report)

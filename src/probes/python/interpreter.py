@@ -8,8 +8,8 @@ import sys
 # The working folder comes first under -c. Nothing in it may be imported, or count as installed.
 sys.path[:] = [entry for entry in sys.path if entry]
 
-import os
-import sysconfig
+import os  # noqa: E402
+import sysconfig  # noqa: E402
 
 
 def report(key: str, value: str) -> None:

@@ -6,6 +6,7 @@
 #include "base/text.hpp"
 #include "base/version.hpp"
 #include "facts/outcome.hpp"
+#include "facts/visual_studio.hpp"
 
 namespace gpu_doctor {
 
@@ -30,6 +31,7 @@ struct Toolkit {
   Fact<std::vector<Version>> targets;     ///< from --list-gpu-arch
   Fact<Strings> standards;                ///< from --help
   std::map<std::string, HostGate> gates;  ///< by compiler family
+  Fact<std::string> msbuild_files;        ///< on Windows, the folder with its Visual Studio integration
 
   static void fields(auto& self, auto&& visit) {
     visit("nvcc", self.nvcc);
@@ -41,6 +43,7 @@ struct Toolkit {
     visit("targets", self.targets);
     visit("standards", self.standards);
     visit("gates", self.gates);
+    visit("msbuild_files", self.msbuild_files);
   }
 };
 
@@ -119,6 +122,7 @@ struct Toolchain {
   Fact<CmakeCache> cache;
   Fact<std::vector<Toolkit>> installed_toolkits;
   Fact<std::vector<Compiler>> installed_compilers;
+  Fact<MicrosoftTools> microsoft;
 
   static void fields(auto& self, auto&& visit) {
     visit("toolkit", self.toolkit);
@@ -133,6 +137,7 @@ struct Toolchain {
     visit("cache", self.cache);
     visit("installed_toolkits", self.installed_toolkits);
     visit("installed_compilers", self.installed_compilers);
+    visit("microsoft", self.microsoft);
   }
 };
 

@@ -2,6 +2,7 @@
 #include "compat/names.hpp"
 #include "fixes/commands.hpp"
 #include "fixes/fix_kinds.hpp"
+#include "fixes/studio_fixes.hpp"
 
 namespace gpu_doctor {
 namespace {
@@ -47,19 +48,6 @@ auto becomes_host(const Compiler& compiler) {
   return [compiler](Case& changed) { changed.snapshot.toolchain.host = compiler; };
 }
 
-Candidates other_msvc_toolsets(const Machine& machine) {
-  Candidates candidates;
-  for (auto row = machine.matrix.msvc.rbegin(); row != machine.matrix.msvc.rend(); ++row) {
-    const auto toolset =
-        row->toolset[1] == 0 ? row->platform_toolset : cat(row->platform_toolset, ",version=", row->toolset);
-    candidates.push_back({{cat("Use the MSVC ", row->toolset, " toolset (Visual Studio ", row->year,
-                               "), which installs beside the others: ", "select it with cmake -T ", toolset,
-                               " or vcvarsall.bat x64 -vcvars_ver=", row->toolset)},
-                          becomes_host({.family = "msvc", .version = row->version, .missing = Absent{}})});
-  }
-  return candidates;
-}
-
 Fix install_fix(const Machine& machine, const std::string& family, const Version& version) {
   Fix fix{
       cat("Install ", family == "gcc" ? "g++" : family, ' ', version, " beside the present compiler and select it")};
@@ -77,6 +65,9 @@ Fix install_fix(const Machine& machine, const std::string& family, const Version
 }  // namespace
 
 Candidates select_host_compiler(const Machine& machine, const Subject& /*subject*/) {
+  if (machine.on_windows()) {
+    return select_msvc_toolset(machine);
+  }
   const auto& toolchain = machine.snapshot.toolchain;
   auto compilers = toolchain.installed_compilers.value_or({});
   const auto family = toolchain.host[&Compiler::family].value_or("gcc");
@@ -102,7 +93,7 @@ Candidates select_host_compiler(const Machine& machine, const Subject& /*subject
 
 Candidates install_host_compiler(const Machine& machine, const Subject& /*subject*/) {
   if (machine.on_windows()) {
-    return other_msvc_toolsets(machine);
+    return install_msvc_toolset(machine);
   }
   const auto& host = machine.snapshot.toolchain.host;
   Candidates packaged;

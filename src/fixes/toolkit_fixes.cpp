@@ -1,6 +1,7 @@
 #include "base/path.hpp"
 #include "fixes/commands.hpp"
 #include "fixes/fix_kinds.hpp"
+#include "fixes/studio_fixes.hpp"
 
 namespace gpu_doctor {
 namespace {
@@ -18,6 +19,7 @@ auto becomes_toolkit(const Toolkit& toolkit) {
     snapshot.toolchain.toolkit = toolkit;
     snapshot.toolchain.toolkit_wanted.clear();
     snapshot.toolchain.stale_variables.clear();
+    leave_studio_folder(changed);
     // These came from the toolkit that is replaced.
     snapshot.cuda.nvrtc = Skipped{};
     snapshot.cuda.cudart = Skipped{};
@@ -27,11 +29,16 @@ auto becomes_toolkit(const Toolkit& toolkit) {
   };
 }
 
-void add_selection(Fix& fix, const Machine& machine, const std::string& root, const std::string& nvcc) {
+void add_selection(Fix& fix, const Machine& machine, const Toolkit& toolkit) {
+  const auto& root = toolkit.root;
+  const auto& nvcc = toolkit.nvcc;
   prepend_folder(fix, machine, "PATH", parent_path(nvcc));
   add_variable(fix, machine, machine.on_windows() ? "CUDA_PATH" : "CUDA_HOME", root);
   if (!machine.on_windows() && machine.snapshot.system.variable("CUDA_PATH")) {
     add_variable(fix, machine, "CUDA_PATH", root);
+  }
+  if (add_studio_toolkit(fix, machine, toolkit)) {
+    return;
   }
   if (machine.request.uses_cmake() || machine.snapshot.system.variable("CUDACXX")) {
     add_variable(fix, machine, "CUDACXX", nvcc);
@@ -73,9 +80,9 @@ Candidates select_toolkit(const Machine& machine, const Subject& /*subject*/) {
       continue;
     }
     Fix fix{cat("Use the installed CUDA ", toolkit.version->prefix(2), " in ", toolkit.root)};
-    add_selection(fix, machine, toolkit.root, toolkit.nvcc);
     fix.trial = machine.request;
     fix.trial->cuda = toolchain.cache ? toolkit.nvcc : "";
+    add_selection(fix, machine, toolkit);
     candidates.push_back({fix, becomes_toolkit(toolkit)});
   }
   return candidates;
@@ -100,9 +107,10 @@ Candidates install_toolkit(const Machine& machine, const Subject& /*subject*/) {
       if (package->distribution != "conda") {
         fix.summary += ", from NVIDIA's repository";
         const auto root = cat("/usr/local/cuda-", minor);
-        add_selection(fix, machine, root, cat(root, "/bin/nvcc"));
+        add_selection(fix, machine, {cat(root, "/bin/nvcc"), root});
       }
     }
+    fix.summary += machine.on_windows() ? ": in NVIDIA's installer, choose Custom and untick the driver" : "";
     fix.summary += system.container ? "; or start from a CUDA devel image" : "";
     candidates.push_back({fix, becomes_toolkit(toolkit)});
   }

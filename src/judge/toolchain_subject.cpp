@@ -1,4 +1,5 @@
 #include "compat/names.hpp"
+#include "judge/studio_subject.hpp"
 #include "judge/subjects.hpp"
 
 namespace gpu_doctor {
@@ -72,7 +73,10 @@ void describe_host(Subject& subject, const Machine& machine) {
   const auto* msvc =
       host[&Compiler::family].is("msvc") && host->version ? machine.matrix.msvc_release(*host->version) : nullptr;
   subject.set("host.studio", msvc != nullptr ? cat("Visual Studio ", msvc->year, ", toolset ", msvc->toolset) : "");
-  subject.set("limits.stl_oldest_cuda", msvc != nullptr ? msvc->stl_min_cuda : std::nullopt);
+  const auto* toolset = host_toolset(machine).toolset;
+  subject.set("limits.stl_oldest_cuda", toolset != nullptr && toolset->stl_oldest_cuda
+                                            ? toolset->stl_oldest_cuda
+                                            : or_absent(msvc != nullptr ? msvc->stl_min_cuda : std::nullopt));
 }
 
 void describe_flags(Subject& subject, const Machine& machine) {
@@ -173,6 +177,7 @@ void add_toolchain_subjects(Subjects& subjects, const Subject& root, const Machi
   }
   auto& subject = add_subject(subjects, "toolchain", toolchain_name(machine), &root);
   describe_host(subject, machine);
+  describe_studio(subject, machine);
   describe_gate(subject, machine);
   describe_standard(subject, machine);
   describe_flags(subject, machine);

@@ -8,6 +8,7 @@
 #include "platform/files.hpp"
 #include "platform/system.hpp"
 #include "probes/tools.hpp"
+#include "probes/visual_studio.hpp"
 
 namespace gpu_doctor {
 namespace {
@@ -116,6 +117,7 @@ std::vector<Toolkit> find_toolkits(const ProbeContext& context) {
   for (const auto& environment : environments) {
     add_bins(folders, {environment.empty() ? "" : join_path(environment, "lib/python*/*-packages/nvidia/cu*")});
   }
+  extend(folders, windows_toolkit_folders(context, environments));
   const auto modules = module_prefixes(context, {"cuda", "CUDA", "cudatoolkit", "nvhpc"});
   add_bins(folders, modules);
 
@@ -130,7 +132,11 @@ std::vector<Toolkit> find_toolkits(const ProbeContext& context) {
   return toolkits;
 }
 
-std::vector<Compiler> find_compilers(const ProbeContext& context, const Matrix& matrix) {
+std::vector<Compiler> find_compilers(Toolchain& toolchain, const ProbeContext& context, const Matrix& matrix) {
+  probe_microsoft_tools(toolchain, context, matrix);
+  if (toolchain.microsoft) {
+    return studio_compilers(matrix, *toolchain.microsoft);
+  }
   auto folders = split_search_path(context.variable("PATH"));
   add_bins(folders, {system_path("/usr"), system_path("/opt/rh/*/root/usr"), system_path("/usr/lib/llvm-*")});
   add_bins(folders, module_prefixes(context, {"gcc", "GCC", "GCCcore", "llvm", "clang"}));
@@ -146,7 +152,7 @@ void complete_inventory(Toolchain& toolchain, const ProbeContext& context, const
     toolchain.installed_toolkits = find_toolkits(context);
   }
   if (!toolchain.installed_compilers) {
-    toolchain.installed_compilers = find_compilers(context, matrix);
+    toolchain.installed_compilers = find_compilers(toolchain, context, matrix);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "platform/files.hpp"
 #include "probes/inventory.hpp"
 #include "probes/tools.hpp"
+#include "probes/visual_studio.hpp"
 
 namespace gpu_doctor {
 namespace {
@@ -58,12 +59,39 @@ std::string nvcc_by_version(Toolchain& toolchain, const std::string& text, const
   return best != nullptr ? best->nvcc : "";
 }
 
+/// Under MSBuild, a toolkit's files lead to it through variables. CMake takes the newest one that has such files.
+std::vector<Choice> msbuild_toolkits(const StudioBuild& build, const Request& request, const ProbeContext& context) {
+  if (has_separator(build.cuda)) {
+    return {{build.cuda, "CMake's -T cuda="}};
+  }
+  Strings names = {"CudaToolkitDir", "CUDA_PATH"};
+  auto version = Version::parse(build.cuda);
+  if (!version && request.uses_cmake() && build.toolset != nullptr && !build.toolset->cuda_integrations.empty()) {
+    version = *std::max_element(build.toolset->cuda_integrations.begin(), build.toolset->cuda_integrations.end());
+  }
+  if (version) {
+    names.insert(names.begin() + 1, toolkit_variable(*version));
+  }
+  std::vector<Choice> choices;
+  for (const auto& name : names) {
+    choices.push_back({context.variable(name), name});
+  }
+  return choices;
+}
+
 /// What names the nvcc, in each build system's own order.
-Choice choose_nvcc(const Case& subject, const ProbeContext& context) {
+Choice choose_nvcc(Case& subject, const ProbeContext& context, const Matrix& matrix) {
   const auto& request = subject.request;
-  std::vector<Choice> choices = {{request.cuda, "--cuda"},
-                                 {subject.snapshot.toolchain.cache[&CmakeCache::nvcc].value_or(""), k_cache}};
-  if (request.uses_cmake()) {
+  auto& toolchain = subject.snapshot.toolchain;
+  std::vector<Choice> choices = {{request.cuda, "--cuda"}, {toolchain.cache[&CmakeCache::nvcc].value_or(""), k_cache}};
+  if (request.uses_cmake() || request.build_system == "msbuild") {
+    probe_microsoft_tools(toolchain, context, matrix);
+  }
+  if (const auto build = toolchain.microsoft
+                             ? choose_studio_build(matrix, *toolchain.microsoft, studio_variables(context), request)
+                             : std::nullopt) {
+    extend(choices, msbuild_toolkits(*build, request, context));
+  } else if (request.uses_cmake()) {
     // CUDACXX may carry arguments.
     const auto named = context.variable("CUDACXX");
     const auto words = split_words(named).value_or(Strings());
@@ -74,7 +102,8 @@ Choice choose_nvcc(const Case& subject, const ProbeContext& context) {
   choices.push_back({find_program("nvcc", context.variables).value_or(""), "PATH"});
   if (request.uses_cmake()) {
     choices.push_back({context.variable("CUDA_PATH"), "CUDA_PATH"});
-  } else if (const auto usual = system_path("/usr/local/cuda"); request.build_system == "torch" && is_folder(usual)) {
+  } else if (const auto usual = system_path("/usr/local/cuda");
+             request.build_system == "torch" && program_name("nvcc") == "nvcc" && is_folder(usual)) {
     choices.push_back({usual, "torch's default"});
   }
   const auto* choice = find_first(choices, [](const Choice& it) { return !it.value.empty(); });
@@ -98,7 +127,7 @@ std::string compiler_by_name(Toolchain& toolchain, const std::string& text, cons
     throw UsageError(cat("--host-compiler '", shorten(text, 80),
                          "': expected a path, a program on PATH, or a name such as gcc-13.2, clang-18 or vs2019"));
   }
-  toolchain.installed_compilers = find_compilers(context, matrix);
+  toolchain.installed_compilers = find_compilers(toolchain, context, matrix);
   const Compiler* best = nullptr;
   for (const auto& compiler : *toolchain.installed_compilers) {
     if (names_compiler(matrix, text, compiler) && (best == nullptr || *compiler.version > *best->version)) {
@@ -114,6 +143,11 @@ Choice choose_ccbin(Case& subject, const ProbeContext& context, const Matrix& ma
   auto& toolchain = subject.snapshot.toolchain;
   if (!request.host_compiler.empty()) {
     return {compiler_by_name(toolchain, request.host_compiler, context, matrix), "--host-compiler"};
+  }
+  if (const auto own = toolchain.microsoft
+                           ? choose_studio_compiler(matrix, *toolchain.microsoft, studio_variables(context), request)
+                           : std::nullopt) {
+    return {own->path, own->selected_by};
   }
   // A folder that has found its compiler ignores the variables. Before that, CUDAHOSTCXX beats even a -D.
   const bool settled =
@@ -139,7 +173,7 @@ std::string select_nvcc(Case& subject, const ProbeContext& context, const Matrix
       toolchain.stale_variables.emplace_back(name);
     }
   }
-  const auto choice = choose_nvcc(subject, context);
+  const auto choice = choose_nvcc(subject, context, matrix);
   const bool is_version = choice.by == "--cuda" && !has_separator(choice.value) && !exists(choice.value) &&
                           !find_program(choice.value, context.variables);
   const auto named = is_version ? nvcc_by_version(toolchain, choice.value, context, matrix) : nvcc_in(choice.value);
@@ -151,6 +185,7 @@ std::string select_nvcc(Case& subject, const ProbeContext& context, const Matrix
 
 Strings select_host(Case& subject, const ProbeContext& context, const Matrix& matrix) {
   auto& toolchain = subject.snapshot.toolchain;
+  probe_microsoft_tools(toolchain, context, matrix);
   const auto arguments = build_arguments(subject.request, subject.snapshot);
   const auto named_in = [](const Strings& words) { return read_nvcc_flags(words).host_compiler; };
   const auto passed = choose_ccbin(subject, context, matrix);
@@ -160,14 +195,16 @@ Strings select_host(Case& subject, const ProbeContext& context, const Matrix& ma
                                        passed,
                                        {named_in(arguments.prepended), "NVCC_PREPEND_FLAGS"},
                                        {context.variable("NVCC_CCBIN"), "NVCC_CCBIN"},
-                                       {program_name("nvcc") == "nvcc" ? "gcc" : "cl", "PATH"}};
+                                       {program_name("nvcc") == "nvcc" ? "gcc" : "cl.exe", "PATH"}};
   auto choice = *find_first(choices, [](const Choice& it) { return !it.value.empty(); });
   auto name = is_folder(choice.value) ? join_path(choice.value, choices.back().value) : choice.value;
 
   // nvcc has the last word: old ones ignore NVCC_CCBIN, and its profile puts its own folders in front of PATH.
   Strings argv = {toolchain.toolkit->nvcc, "--dryrun", "-E", "trial.cu"};
   extend(argv, choices[1].value.empty() ? ccbin : Strings{"-ccbin", choices[1].value});
-  auto run = read_dry_run(context.run_tool(argv).output);
+  // A build that names a cl.exe runs nvcc in that compiler's prompt, which this shell is not.
+  const bool brings_prompt = toolchain.microsoft && choice.by == passed.by;
+  auto run = brings_prompt ? DryRun() : read_dry_run(context.run_tool(argv).output);
   if (const auto used = run.compiler.empty()
                             ? std::nullopt
                             : find_program(run.compiler, run.settings.contains("PATH")

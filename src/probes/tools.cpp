@@ -6,6 +6,7 @@
 #include "compat/tool_output.hpp"
 #include "judge/subjects.hpp"
 #include "platform/files.hpp"
+#include "probes/visual_studio.hpp"
 
 namespace gpu_doctor {
 namespace {
@@ -17,7 +18,7 @@ std::string kind_of(const std::string& root) {
   if (contains(root, "-packages")) {
     return "pip";
   }
-  if (is_folder(join_path(root, "conda-meta"))) {
+  if (is_folder(join_path(file_name(root) == "Library" ? parent_path(root) : root, "conda-meta"))) {
     return "conda";
   }
   return root == "/usr" || root == "/opt/cuda" ? "distribution" : "system";
@@ -82,15 +83,17 @@ Toolkit identify_toolkit(const ProbeContext& context, const std::string& nvcc) {
   // A wrapper script hides where the toolkit is, but nvcc knows.
   const auto run = read_dry_run(context.run_tool({nvcc, "--dryrun", "-E", "trial.cu"}, plain).output);
   const auto here = run.settings.find("_HERE_");
-  if (here != run.settings.end() && run.settings.contains("TOP")) {
+  // On Windows, nvcc prints only the letters of the code page.
+  const bool knows_its_place = here != run.settings.end() && is_folder(here->second);
+  if (knows_its_place && run.settings.contains("TOP")) {
     toolkit.root = toolkit_root(join_path(real_path(here->second), "nvcc"));
     toolkit.kind = kind_of(toolkit.root);
   }
+  toolkit.msbuild_files = find_msbuild_files(toolkit.root);
   const auto host_config = find_host_config(toolkit, run);
   toolkit.gates = read_host_gates(read_file(host_config).value_or(""));
-  toolkit.missing_parts = here != run.settings.end() && toolkit.version->at_least({4, 1})
-                              ? find_missing_parts(run, host_config)
-                              : Strings();
+  toolkit.missing_parts =
+      knows_its_place && toolkit.version->at_least({4, 1}) ? find_missing_parts(run, host_config) : Strings();
   if (const auto targets = read_listed_targets(context.run_tool({nvcc, "--list-gpu-arch"}, plain).output);
       !targets.empty()) {
     toolkit.targets = targets;
@@ -106,6 +109,9 @@ Compiler identify_compiler(const ProbeContext& context, const Matrix& matrix, co
   const auto path = find_program(name, context.variables);
   if (!path) {
     return {.path = name, .family = Absent{}, .version = Absent{}, .missing = "program"};
+  }
+  if (auto msvc = identify_msvc(context, matrix, *path)) {
+    return std::move(*msvc);
   }
   // Its macros are what nvcc's headers test, whatever its name or its banner say.
   Compiler compiler{.path = *path, .missing = Absent{}};

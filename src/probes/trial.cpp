@@ -8,6 +8,7 @@
 #include "compat/tool_output.hpp"
 #include "judge/build.hpp"
 #include "platform/files.hpp"
+#include "probes/visual_studio.hpp"
 
 namespace gpu_doctor {
 namespace {
@@ -37,7 +38,10 @@ std::optional<std::string> lack_of_room(const std::string& folder, std::string_v
 class Compilation {
  public:
   Compilation(const Case& subject, const ProbeContext& context, const TrialJob& job)
-      : m_context(context), m_folder(TemporaryFolder::create()), m_arguments(job.ccbin) {
+      : m_context(context),
+        m_folder(TemporaryFolder::create()),
+        m_arguments(job.ccbin),
+        m_variables(developer_variables(subject, context)) {
     const auto arguments = build_arguments(subject.request, subject.snapshot);
     const auto& toolchain = subject.snapshot.toolchain;
     trial = {toolchain.toolkit->nvcc, toolchain.host->path, arguments.recorded()};
@@ -75,13 +79,15 @@ class Compilation {
     Strings argv = {trial.nvcc};
     extend(argv, arguments);
     extend(argv, words);
-    const auto& folder = m_folder->path();
-    return m_context.run_tool(argv, {{"TMPDIR", folder}, {"TEMP", folder}, {"TMP", folder}});
+    auto variables = m_variables;
+    variables["TMPDIR"] = variables["TEMP"] = variables["TMP"] = m_folder->path();
+    return m_context.run_tool(argv, variables);
   }
 
   const ProbeContext& m_context;
   Result<TemporaryFolder> m_folder;
   Strings m_arguments;
+  VariableChanges m_variables;
 };
 
 Fact<Outcome> run_program(const ProbeContext& context, const std::string& program, int ordinal) {

@@ -46,7 +46,7 @@ set_source_files_properties(src/base/build_info.cpp PROPERTIES
 
 # The half that observes the machine, and the command line.
 gpu_doctor_sources(system_sources src/platform src/binary src/gpuapi src/probes src/cli)
-add_library(gpu_doctor_system STATIC ${system_sources})
+add_library(gpu_doctor_system OBJECT ${system_sources})
 target_link_libraries(gpu_doctor_system PUBLIC gpu_doctor_core)
 gpu_doctor_compile_by_folder(gpu_doctor_system)
 

@@ -30,6 +30,8 @@ Candidates select_host_compiler(const Machine& machine, const Subject& subject);
 Candidates install_host_compiler(const Machine& machine, const Subject& subject);
 Candidates select_toolkit(const Machine& machine, const Subject& subject);
 Candidates install_toolkit(const Machine& machine, const Subject& subject);
+Candidates avoid_studio_integration(const Machine& machine, const Subject& subject);
+Candidates add_studio_integration(const Machine& machine, const Subject& subject);
 Candidates change_targets(const Machine& machine, const Subject& subject);
 Candidates change_standard(const Machine& machine, const Subject& subject);
 Candidates drop_device_debug(const Machine& machine, const Subject& subject);

@@ -71,7 +71,11 @@ Candidates select_host_compiler(const Machine& machine, const Subject& /*subject
   const auto& toolchain = machine.snapshot.toolchain;
   auto compilers = toolchain.installed_compilers.value_or({});
   const auto family = toolchain.host[&Compiler::family].value_or("gcc");
-  const auto rank = [&](const Compiler& it) { return std::pair(it.family.is(family), it.version.value_or({})); };
+  // One that the shell already finds is less of a change than one from some other environment.
+  const auto on_path = split(machine.snapshot.system.variable("PATH").value_or(""), ":");
+  const auto rank = [&](const Compiler& it) {
+    return std::tuple(it.family.is(family), has(on_path, parent_path(it.path)), it.version.value_or({}));
+  };
   std::stable_sort(compilers.begin(), compilers.end(),
                    [&](const auto& left, const auto& right) { return rank(left) > rank(right); });
   Candidates candidates;

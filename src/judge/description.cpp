@@ -6,6 +6,7 @@
 #include "compat/names.hpp"
 #include "compat/nvcc_flags.hpp"
 #include "compat/requirement.hpp"
+#include "compat/visual_studio.hpp"
 #include "judge/gpus.hpp"
 
 namespace gpu_doctor {
@@ -168,6 +169,7 @@ Case replay_case(const Matrix& matrix, Snapshot snapshot, Request request) {
         &Request::build_system, &Request::build_dir, &Request::source, &Request::python, &Request::device}) {
     request.*member = (request.*member).empty() ? recorded.*member : request.*member;
   }
+  choose_recorded_compiler(matrix, snapshot, request);
   return {std::move(snapshot), std::move(request)};
 }
 

@@ -46,7 +46,9 @@ Check driver_check(const Machine& machine) {
   if (driver.cuda) {
     parts.push_back(cat("supports CUDA ", *driver.cuda));
   }
-  if (cuda.start && !cuda.start->passed()) {
+  if (machine.snapshot.system.os.is("macos")) {
+    parts.emplace_back("CUDA does not exist on macOS");
+  } else if (cuda.start && !cuda.start->passed()) {
     parts.push_back(describe_outcome(*cuda.start));
   } else if (cuda.interruption) {
     parts.push_back(cat("stopped in ", cuda.interruption->call));

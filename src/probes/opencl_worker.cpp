@@ -19,10 +19,16 @@ constexpr std::uint64_t k_read_write_and_copy = 1U << 0U | 1U << 5U;
 constexpr unsigned k_build_log = 0x1183;
 constexpr unsigned k_most_handles = 256;
 
-/// `get` is called for the size and then for the bytes. Returns its error code.
+/// `get` takes a size, a buffer and where to put the size that is needed. Returns its error code.
 template <class Get>
 int fetch(std::string& bytes, Get get) {
   std::size_t size = 0;
+  // Most values fit at once, and Wine crashes when it is asked for the size alone of one of them.
+  bytes.assign(4096, '\0');
+  if (get(bytes.size(), bytes.data(), &size) == 0 && size <= bytes.size()) {
+    bytes.resize(size);
+    return 0;
+  }
   const int code = get(0, nullptr, &size);
   bytes.assign(code == 0 ? std::min(size, k_mebibyte) : 0, '\0');
   return bytes.empty() ? code : get(bytes.size(), bytes.data(), nullptr);

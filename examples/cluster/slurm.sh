@@ -3,6 +3,7 @@
 nodes=$1
 shift
 snapshots=$(mktemp -d snapshots.XXXXXX)
-srun --nodes="$nodes" --ntasks-per-node=1 --output="$snapshots/%N.json" --error="$snapshots/%N.log" "$@" \
-  gpu-doctor snapshot --for "${FOR:-run}"
+# shellcheck disable=SC2016 # each node's own shell expands these
+srun --nodes="$nodes" --ntasks-per-node=1 "$@" \
+  sh -c 'gpu-doctor snapshot --for "${FOR:-run}" --output "$0/$SLURMD_NODENAME.json"' "$snapshots"
 gpu-doctor check --from "$snapshots" --expect-machines "$nodes"

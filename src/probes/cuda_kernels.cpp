@@ -68,7 +68,10 @@ NvrtcBuild compile_scramble(const NvrtcApi& api, const Fact<Version>& capability
   const bool makes_cubin = capability && api.nvrtcGetCUBIN;
   const auto option =
       cat("--gpu-architecture=", Target{Target::for_capability(capability.value_or({})).number, 0, !makes_cubin});
-  std::vector<const char*> options(capability ? 1 : 0, option.c_str());
+  std::vector<const char*> options;
+  if (capability) {
+    options.push_back(option.c_str());
+  }
   // From 12.9 on NVRTC starts the driver for its cache, and would then fail along with a broken one.
   if (int major = 0, minor = 0; api.nvrtcVersion(&major, &minor) == 0 && Version{major, minor}.at_least({12, 9})) {
     options.push_back("--no-cache");

@@ -63,7 +63,9 @@ else()
   list(TRANSFORM zip_sources PREPEND ${zlib_SOURCE_DIR}/)
   add_library(gpu_doctor_zip STATIC ${zip_sources})
   target_include_directories(gpu_doctor_zip SYSTEM PUBLIC ${zlib_SOURCE_DIR} ${zlib_SOURCE_DIR}/contrib)
-  target_compile_definitions(gpu_doctor_zip PRIVATE NOCRYPT NOUNCRYPT $<$<PLATFORM_ID:Darwin>:USE_FILE32API>)
+  # zlib before 1.3.1 takes macOS for classic Mac OS, and defines fdopen away unless it is a macro already.
+  target_compile_definitions(gpu_doctor_zip PRIVATE NOCRYPT NOUNCRYPT $<$<PLATFORM_ID:Darwin>:USE_FILE32API>
+                             $<$<PLATFORM_ID:Darwin>:fdopen=fdopen>)
   target_link_libraries(gpu_doctor_dependencies INTERFACE gpu_doctor_zip)
 endif()
 
